@@ -1,0 +1,10 @@
+//! What the worker and the pages share. Everything but `chrome` is plain Rust, tested natively.
+
+pub mod activity;
+pub mod address;
+pub mod chrome;
+pub mod leader;
+pub mod protocol;
+pub mod settings;
+#[cfg(test)]
+mod testing;

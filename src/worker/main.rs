@@ -1,1 +1,89 @@
-fn main() {}
+//! The service worker. `extension/worker.js` calls `start` once, then `dispatch` for every event.
+
+// Until every module has landed.
+#![allow(dead_code)]
+
+mod activity;
+mod bridge;
+mod cdp;
+mod control;
+mod fault;
+mod handoff;
+mod leader;
+mod port;
+mod secrets;
+mod settings;
+mod ui;
+mod wait;
+
+use slicc_bridge::chrome::js::{Fields, as_integer};
+use slicc_bridge::protocol;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+use port::Port;
+
+fn main() {
+    fault::report_panics();
+}
+
+/// Takes all of `storage.session` and `storage.local`, and what ended the previous instance, if anything did.
+#[wasm_bindgen]
+pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
+    settings::load(&local);
+    secrets::load(&session).await;
+    fault::load(&session, fault);
+    activity::load(&session);
+    leader::load(&session);
+    cdp::load(&session);
+}
+
+#[wasm_bindgen]
+pub fn dispatch(event: &str, first: JsValue, second: JsValue, third: JsValue) {
+    let id = || as_integer(&first).unwrap_or(-1);
+    match event {
+        "port.message" => port::deliver(id(), second),
+        "port.closed" => port::note_closed(id()),
+        "port.external" => serve_leader(Port::open(id(), second, third)),
+        "port.internal" => serve_page(Port::open(id(), second, third)),
+        "debugger.event" => cdp::on_event(&first, &second, third),
+        "debugger.detached" => cdp::on_detached(&first, &second),
+        "navigation.committed" => {
+            leader::on_committed(&first);
+            cdp::on_committed(&first);
+        }
+        "navigation.opened" => cdp::on_opened(&first),
+        "navigation.failed" => leader::on_failed(&first),
+        "tab.removed" => {
+            leader::on_removed(id());
+            cdp::on_removed(id());
+        }
+        "tab.replaced" => {
+            let old = as_integer(&second).unwrap_or(-1);
+            leader::on_replaced(old, id());
+            cdp::on_replaced(old, id());
+        }
+        "installed" => {
+            settings::protect();
+            spawn_local(leader::on_installed(first.field("reason") == "install"));
+        }
+        "startup" => spawn_local(leader::adopt_restored()),
+        "update" => {}
+        _ => unreachable!("the loader and this table name the same events"),
+    }
+}
+
+/// Ports from web pages. A port that nobody takes is dropped, which closes it.
+fn serve_leader(port: Port) {
+    let admitted = leader::admit(&port);
+    #[allow(clippy::single_match)]
+    match port.name().as_str() {
+        protocol::bridge::PORT => spawn_local(bridge::serve(port, admitted)),
+        _ => {}
+    }
+}
+
+/// Ports from our own pages and content scripts. Each handler checks which of them it is.
+fn serve_page(port: Port) {
+    drop(port);
+}

@@ -1,0 +1,75 @@
+// The loader. Chrome wakes a worker only for listeners that are added in its first turn, when no wasm can
+// be ready yet. So this file listens, queues, and hands every event to src/worker/main.rs.
+import init, { __wbg_reset_state as resetWasm, dispatch, start } from './wasm/worker.js';
+
+/** @typedef {[name: string, first?: unknown, second?: unknown, third?: unknown]} WorkerEvent */
+
+/** Events that wait for the wasm; `null` while it runs. @type {WorkerEvent[] | null} */
+let backlog = [];
+/** @type {Set<chrome.runtime.Port>} */
+const ports = new Set();
+let lastPortId = 0;
+let faults = 0;
+
+/** @param {WorkerEvent} event */
+function emit(...event) {
+  if (backlog) backlog.push(event);
+  else try {
+    dispatch(event[0], event[1], event[2], event[3]);
+  } catch (error) {
+    reportError(error);
+  }
+}
+
+/** @param {string} name @returns {(...details: unknown[]) => undefined} */
+const forward = (name) => (first, second, third) => void emit(name, first, second, third);
+
+/** @param {string} name @returns {(port: chrome.runtime.Port) => void} */
+const accept = (name) => (port) => {
+  const id = ++lastPortId;
+  ports.add(port);
+  port.onMessage.addListener((message) => emit('port.message', id, message));
+  port.onDisconnect.addListener(() => {
+    void chrome.runtime.lastError;
+    ports.delete(port);
+    emit('port.closed', id);
+  });
+  emit(name, id, port, () => ports.delete(port));
+};
+
+chrome.runtime.onConnectExternal.addListener(accept('port.external'));
+chrome.runtime.onConnect.addListener(accept('port.internal'));
+chrome.runtime.onInstalled.addListener(forward('installed'));
+chrome.runtime.onStartup.addListener(forward('startup'));
+chrome.runtime.onUpdateAvailable.addListener(forward('update'));
+chrome.debugger.onEvent.addListener(forward('debugger.event'));
+chrome.debugger.onDetach.addListener(forward('debugger.detached'));
+chrome.tabs.onRemoved.addListener(forward('tab.removed'));
+chrome.tabs.onReplaced.addListener(forward('tab.replaced'));
+chrome.webNavigation.onCommitted.addListener(forward('navigation.committed'));
+chrome.webNavigation.onCreatedNavigationTarget.addListener(forward('navigation.opened'));
+chrome.webNavigation.onErrorOccurred.addListener(forward('navigation.failed'), {
+  url: [{ queryContains: 'slicc=leader' }],
+});
+
+/** @param {string} [fault] What ended the previous instance. */
+async function boot(fault) {
+  const [session, local] = await Promise.all([chrome.storage.session.get(), chrome.storage.local.get(), init()]);
+  await start(session, local, fault);
+  const waiting = backlog ?? [];
+  backlog = null;
+  for (const event of waiting) emit(...event);
+}
+
+// A panic leaves the wasm's memory in doubt. To the leader, recovery looks like any other restart of the worker.
+addEventListener('error', ({ message }) => {
+  // Timers and promises of a replaced instance still fire, and wasm-bindgen turns them away.
+  if (message.includes('previous WASM instance')) return;
+  backlog ??= [];
+  for (const port of ports) port.disconnect();
+  ports.clear();
+  resetWasm();
+  setTimeout(boot, Math.min(100 * faults++, 5000), message);
+});
+
+void boot();

@@ -1,0 +1,117 @@
+//! Reading and making JavaScript values, without copying what is only passed on.
+
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use js_sys::{Array, Object, Promise, Reflect};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+/// A plain object: `object! { "url": url, "active": false }`.
+#[macro_export]
+macro_rules! object {
+    ($($key:literal: $value:expr),* $(,)?) => {
+        $crate::chrome::js::object_from(&[$(($key, ::wasm_bindgen::JsValue::from($value))),*])
+    };
+}
+pub use object;
+
+pub fn object_from(fields: &[(&str, JsValue)]) -> JsValue {
+    let object = JsValue::from(Object::new());
+    fields.iter().for_each(|(key, value)| object.put(key, value));
+    object
+}
+
+pub fn array<T: Into<JsValue>>(items: impl IntoIterator<Item = T>) -> JsValue {
+    items.into_iter().map(Into::into).collect::<Array>().into()
+}
+
+/// Access to values of unknown shape: what is missing or of another type reads as absent.
+pub trait Fields {
+    fn field(&self, key: &str) -> JsValue;
+
+    /// Does nothing to a value that is no object.
+    fn put(&self, key: &str, value: &JsValue);
+
+    fn text(&self, key: &str) -> Option<String> {
+        self.field(key).as_string()
+    }
+
+    fn number(&self, key: &str) -> Option<f64> {
+        self.field(key).as_f64()
+    }
+
+    fn integer(&self, key: &str) -> Option<i32> {
+        as_integer(&self.field(key))
+    }
+
+    fn flag(&self, key: &str) -> Option<bool> {
+        self.field(key).as_bool()
+    }
+
+    fn items(&self, key: &str) -> Vec<JsValue> {
+        as_items(&self.field(key))
+    }
+}
+
+impl Fields for JsValue {
+    fn field(&self, key: &str) -> JsValue {
+        if self.is_object() { Reflect::get(self, &key.into()).unwrap_or_default() } else { JsValue::UNDEFINED }
+    }
+
+    fn put(&self, key: &str, value: &JsValue) {
+        Reflect::set(self, &key.into(), value).ok();
+    }
+}
+
+pub fn as_integer(value: &JsValue) -> Option<i32> {
+    value.as_f64().filter(|&number| f64::from(number as i32) == number).map(|number| number as i32)
+}
+
+pub fn as_items(value: &JsValue) -> Vec<JsValue> {
+    value.dyn_ref::<Array>().map(Array::to_vec).unwrap_or_default()
+}
+
+/// The own fields of an object, in order.
+pub fn entries(value: &JsValue) -> Vec<(String, JsValue)> {
+    let keys = if value.is_object() { Object::keys(value.unchecked_ref::<Object>()).to_vec() } else { Vec::new() };
+    keys.iter().filter_map(|key| Some((key.as_string()?, Reflect::get(value, key).ok()?))).collect()
+}
+
+/// Makes plain objects, as Chrome's messaging and storage need.
+pub fn to_js<T: Serialize + ?Sized>(value: &T) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}
+
+/// Drops serde's message, which may quote the input.
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Option<T> {
+    serde_wasm_bindgen::from_value(value).ok()
+}
+
+pub fn error_text(error: JsValue) -> String {
+    error.text("message").or_else(|| error.as_string()).unwrap_or_else(|| "unknown error".into())
+}
+
+pub fn now() -> f64 {
+    js_sys::Date::now()
+}
+
+/// A call that is under way. Dropping it ignores the outcome.
+pub struct Pending(JsFuture);
+
+impl Pending {
+    /// Takes what a function returned or threw.
+    pub fn new(outcome: Result<JsValue, JsValue>) -> Self {
+        Self(JsFuture::from(outcome.map_or_else(|error| Promise::reject(&error), |value| Promise::resolve(&value))))
+    }
+}
+
+impl Future for Pending {
+    type Output = Result<JsValue, String>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
+        Pin::new(&mut self.0).poll(context).map_err(error_text)
+    }
+}

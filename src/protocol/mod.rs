@@ -1,0 +1,3 @@
+//! What travels on the wire. No logic.
+
+pub mod bridge;

@@ -1,0 +1,5 @@
+//! What the user sees.
+
+pub mod shield;
+
+pub fn changed() {}
