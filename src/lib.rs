@@ -5,6 +5,7 @@ pub mod address;
 pub mod chrome;
 pub mod leader;
 pub mod protocol;
+pub mod secrets;
 pub mod settings;
 #[cfg(test)]
 mod testing;
