@@ -14,11 +14,12 @@ let faults = 0;
 /** @param {WorkerEvent} event */
 function emit(...event) {
   if (backlog) backlog.push(event);
-  else try {
-    dispatch(event[0], event[1], event[2], event[3]);
-  } catch (error) {
-    reportError(error);
-  }
+  else
+    try {
+      dispatch(event[0], event[1], event[2], event[3]);
+    } catch (error) {
+      reportError(error);
+    }
 }
 
 /** @param {string} name @returns {(...details: unknown[]) => undefined} */
@@ -51,6 +52,35 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(forward('navigation.o
 chrome.webNavigation.onErrorOccurred.addListener(forward('navigation.failed'), {
   url: [{ queryContains: 'slicc=leader' }],
 });
+
+chrome.contextMenus.onClicked.addListener(forward('menu'));
+chrome.action.onClicked.addListener(showLeader);
+chrome.commands.onCommand.addListener((name, tab) => {
+  if (name === 'open-panel') openPanel(tab);
+  else if (name === 'toggle-overlay') toggleOverlay(tab);
+  else emit('command', name);
+});
+chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  if (!message?.launcher) return false;
+  if (message.launcher === 'panel') respond(openPanel(sender.tab));
+  else emit('launcher', message, sender, respond);
+  return true;
+});
+
+function showLeader() {
+  emit('command', 'show-leader');
+}
+
+/** Needs the user's gesture, which waiting for the wasm would lose. @param {chrome.tabs.Tab} [tab] */
+function openPanel(tab) {
+  chrome.sidePanel.open({ windowId: tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT }).catch(showLeader);
+}
+
+/** @param {chrome.tabs.Tab} [tab] */
+function toggleOverlay(tab) {
+  if (!tab?.id || !tab.url?.startsWith('http')) return openPanel(tab);
+  chrome.tabs.sendMessage(tab.id, { toggle: true }, { frameId: 0 }, () => chrome.runtime.lastError && openPanel(tab));
+}
 
 /** @param {string} [fault] What ended the previous instance. */
 async function boot(fault) {

@@ -9,3 +9,4 @@ pub mod secrets;
 pub mod settings;
 #[cfg(test)]
 mod testing;
+pub mod view;

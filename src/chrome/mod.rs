@@ -3,6 +3,7 @@
 //! A binding starts its call at once, not when it is awaited: calls reach Chrome in the order in
 //! which they are made, and one whose outcome does not matter needs no task.
 
+pub mod connection;
 pub mod debugger;
 pub mod js;
 pub mod rules;

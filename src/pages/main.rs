@@ -1,11 +1,13 @@
 //! The wasm module of the extension's own pages.
 
+mod chat;
 mod dom;
+mod link;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
     match gloo_utils::body().get_attribute("data-page").as_deref() {
-        // Each page is `<body data-page="…">` and loads page.js as a module.
+        Some("chat") => chat::start(),
         other => panic!("no such page: {other:?}"),
     }
 }

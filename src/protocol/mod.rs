@@ -1,3 +1,5 @@
 //! What travels on the wire. No logic.
 
 pub mod bridge;
+pub mod cherry;
+pub mod view;

@@ -32,10 +32,12 @@ fn main() {
 pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
     settings::load(&local);
     secrets::load(&session).await;
+    let has_just_failed = fault.is_some();
     fault::load(&session, fault);
     activity::load(&session);
     leader::load(&session);
     cdp::load(&session);
+    ui::load(&session, &local, has_just_failed);
 }
 
 #[wasm_bindgen]
@@ -63,8 +65,12 @@ pub fn dispatch(event: &str, first: JsValue, second: JsValue, third: JsValue) {
             leader::on_replaced(old, id());
             cdp::on_replaced(old, id());
         }
+        "launcher" => spawn_local(ui::launcher::on_message(first, second, third)),
+        "menu" => ui::menus::on_clicked(&first, &second),
+        "command" => ui::menus::on_command(&first),
         "installed" => {
             settings::protect();
+            ui::on_installed();
             spawn_local(leader::on_installed(first.field("reason") == "install"));
         }
         "startup" => spawn_local(leader::adopt_restored()),
@@ -85,5 +91,9 @@ fn serve_leader(port: Port) {
 
 /// Ports from our own pages and content scripts. Each handler checks which of them it is.
 fn serve_page(port: Port) {
-    drop(port);
+    #[allow(clippy::single_match)]
+    match port.name().as_str() {
+        protocol::view::PORT => spawn_local(ui::views::serve(port)),
+        _ => {}
+    }
 }
