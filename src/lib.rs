@@ -2,6 +2,7 @@
 
 pub mod activity;
 pub mod address;
+pub mod cdp;
 pub mod chrome;
 pub mod leader;
 pub mod protocol;

@@ -80,6 +80,16 @@ pub fn entries(value: &JsValue) -> Vec<(String, JsValue)> {
     keys.iter().filter_map(|key| Some((key.as_string()?, Reflect::get(value, key).ok()?))).collect()
 }
 
+/// A shallow copy of an object, with `changes` on top. Chrome's APIs take an undefined field as absent.
+pub fn amended(object: &JsValue, changes: &JsValue) -> JsValue {
+    let copy = Object::assign(&Object::new(), object.unchecked_ref());
+    Object::assign(&copy, changes.unchecked_ref()).into()
+}
+
+pub fn to_json(value: &JsValue) -> String {
+    js_sys::JSON::stringify(value).ok().and_then(|text| text.as_string()).unwrap_or_default()
+}
+
 /// Makes plain objects, as Chrome's messaging and storage need.
 pub fn to_js<T: Serialize + ?Sized>(value: &T) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()

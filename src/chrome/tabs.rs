@@ -19,6 +19,9 @@ pub struct Tab {
     /// Discarded, or restored and never loaded.
     pub unloaded: bool,
     pub frozen: bool,
+    pub is_loaded: bool,
+    /// When it was last made the active tab of its window.
+    pub accessed_at: f64,
 }
 
 impl Tab {
@@ -35,6 +38,8 @@ impl Tab {
             incognito: is("incognito"),
             unloaded: is("discarded") || tab.field("status") == "unloaded",
             frozen: is("frozen"),
+            is_loaded: tab.field("status") == "complete",
+            accessed_at: tab.number("lastAccessed").unwrap_or_default(),
         }
     }
 }

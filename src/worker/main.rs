@@ -36,6 +36,7 @@ pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
     fault::load(&session, fault);
     activity::load(&session);
     leader::load(&session);
+    control::load(&session);
     cdp::load(&session);
     ui::load(&session, &local, has_just_failed);
 }

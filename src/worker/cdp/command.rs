@@ -1,0 +1,114 @@
+//! Runs one command in an attached tab.
+
+use slicc_bridge::cdp::sessions::{Kind, Ticket};
+use slicc_bridge::cdp::{Cause, TabId, methods, setup};
+use slicc_bridge::chrome::js::{Fields, now, object};
+use slicc_bridge::chrome::{debugger, tabs};
+use wasm_bindgen::JsValue;
+
+use super::route::{self, NO_CONTEXT};
+use super::{Outcome, answer, attach, contexts, cookies, events, focus, frames, guard, switches, table, unmask};
+use crate::activity;
+use crate::ui::shield::{self, Cover};
+
+/// A page can replace its document between our choice of a context and the command's arrival, but not forever.
+const CONTEXT_TRIES: u32 = 4;
+
+pub struct Command {
+    pub method: String,
+    pub params: JsValue,
+}
+
+pub async fn run(tab: TabId, ticket: Ticket, command: Command) {
+    match perform(tab, ticket, &command).await {
+        Err(Cause::Other(error)) if never_arrived(&error) => {
+            table::change(|table| table.bounced(ticket, command, now()))
+        }
+        outcome => {
+            let lacks_load_event = command.method == "Page.navigate" && !outcome.as_ref().is_ok_and(loads_a_page);
+            let has_succeeded = outcome.is_ok();
+            if let Some(reply) = table::change(|table| table.finish(ticket, now())) {
+                let place = if has_succeeded { String::new() } else { frames::host(tab) };
+                answer(reply, outcome.map_err(explain), &place);
+            }
+            // The app waits for one after every navigation.
+            if lacks_load_event && table::with_tab(tab, |tab| tab.loading_since.take()).is_some() && has_succeeded {
+                events::forward(tab, events::LOADED, object! {});
+            }
+        }
+    }
+}
+
+fn never_arrived(error: &str) -> bool {
+    ["Debugger is not attached", "Cannot access a chrome-extension://"].iter().any(|start| error.starts_with(start))
+}
+
+/// A jump within the page, a download and an empty response load none.
+fn loads_a_page(result: &JsValue) -> bool {
+    result.field("loaderId").is_string() && result.field("errorText") != "net::ERR_ABORTED"
+}
+
+fn explain(cause: Cause) -> Cause {
+    match cause {
+        Cause::Other(error) if error.starts_with("Detached while") => Cause::Interrupted,
+        cause => cause,
+    }
+}
+
+async fn perform(tab: TabId, ticket: Ticket, Command { method, params }: &Command) -> Outcome {
+    let kind = methods::kind(method);
+    guard::check(tab, method, params)?;
+    let cover = (kind == Kind::Input).then_some(Cover::Input).or(methods::captures(method).then_some(Cover::Capture));
+    let _shield = match cover {
+        Some(cover) => Some(shield::raise(tab, cover).await?),
+        None => None,
+    };
+    // A command that has been answered with an error must not act later.
+    if !table::read(|table| table.is_pending(ticket)) {
+        return Err(Cause::Interrupted);
+    }
+    if let Some(action) = methods::action(method, || params.text("type")) {
+        focus::note_action(tab, &action, params);
+        activity::record(action, &params.text("url").map_or_else(|| frames::host(tab), |url| guard::host_of(&url)));
+    }
+    match method.as_str() {
+        "Page.bringToFront" => Ok(tabs::raise(tab).await.map(|()| object! {})?),
+        "Page.getFrameTree" => frames::tree(tab).await,
+        "Page.getNavigationHistory" => send(tab, method, params).await.inspect(guard::veil_history),
+        "Page.navigate" => {
+            table::with_tab(tab, |tab| tab.loading_since = Some(now()));
+            send(tab, method, params).await
+        }
+        "Input.insertText" => unmask::insert_text(tab, params).await,
+        _ if kind == Kind::Script => run_script(tab, method, params).await,
+        _ if methods::uses_cookies(method) => cookies::run(tab, method, params).await,
+        _ if setup::concerns(method) => switches::change(tab, method, params).await,
+        _ => send(tab, method, params).await,
+    }
+}
+
+pub async fn send(tab: TabId, method: &str, params: &JsValue) -> Outcome {
+    let route = frames::with(tab, |frames| route::find(frames, method, params)).ok_or(Cause::TabClosed)??;
+    unmask::script(method, &route);
+    let result = debugger::send(tab, route.child.as_deref(), method, &route.params).await?;
+    if method == "Page.createIsolatedWorld" && !contexts::rename(tab, &route.child, &result) {
+        return Err(NO_CONTEXT.into());
+    }
+    if let Some(child) = &route.child {
+        route::mark_objects(child, &result);
+    }
+    Ok(result)
+}
+
+/// Script whose context had gone did not run, so it may be tried in the next one.
+async fn run_script(tab: TabId, method: &str, params: &JsValue) -> Outcome {
+    for _ in 0..CONTEXT_TRIES {
+        match send(tab, method, params).await {
+            Err(Cause::Other(error)) if error == NO_CONTEXT || error.contains("uniqueContextId not found") => {
+                attach::ping(tab).await?;
+            }
+            outcome => return outcome,
+        }
+    }
+    Err(NO_CONTEXT.into())
+}

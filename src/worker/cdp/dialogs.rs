@@ -1,0 +1,45 @@
+//! `alert`, `confirm` and their kin: whose they are. The session table does the rest.
+
+use slicc_bridge::cdp::TabId;
+use slicc_bridge::cdp::sessions::Dialog;
+use slicc_bridge::chrome::js::{Fields, now};
+use slicc_bridge::chrome::tabs;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+use super::table;
+use crate::secrets;
+
+const MAX_MESSAGE_CHARS: usize = 1000;
+
+pub fn on_opened(tab: TabId, params: &JsValue) {
+    // Masked before it is cut, or the start of a secret would be left.
+    let message = secrets::scrub_json(params.field("message")).as_string().unwrap_or_default();
+    let dialog = Dialog {
+        kind: params.text("type").unwrap_or_default(),
+        message: message.chars().take(MAX_MESSAGE_CHARS).collect(),
+        is_agents: table::read(|table| table.is_agent_acting(tab, now())),
+    };
+    if !dialog.is_agents && table::with_tab(tab, |tab| tab.is_in_use()) == Some(true) {
+        spawn_local(claim_if_unseen(tab, dialog.clone()));
+    }
+    note(tab, dialog);
+}
+
+pub fn on_closed(tab: TabId) {
+    table::change(|table| table.dialog_closed(tab, now()));
+    table::save();
+}
+
+/// A late dialog in a background tab that the agent is using is not one that the user brought up.
+async fn claim_if_unseen(tab: TabId, dialog: Dialog) {
+    let is_unseen = tabs::get(tab).await.is_ok_and(|tab| !tab.active);
+    if is_unseen && table::with_tab(tab, |tab| tab.dialog() == Some(&dialog)) == Some(true) {
+        note(tab, Dialog { is_agents: true, ..dialog });
+    }
+}
+
+fn note(tab: TabId, dialog: Dialog) {
+    table::change(|table| table.dialog_opened(tab, dialog));
+    table::save();
+}

@@ -1,0 +1,95 @@
+//! Keeps the agent's tabs out of the user's way: in one group, and behind what the user is looking at.
+
+use std::cell::Cell;
+
+use slicc_bridge::activity::Action;
+use slicc_bridge::cdp::TabId;
+use slicc_bridge::chrome::js::{Fields, Pending, as_items, now, object};
+use slicc_bridge::chrome::tabs::{self, Tab};
+use slicc_bridge::chrome::{self, windows};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+use super::guard;
+use crate::activity;
+use crate::wait::Lock;
+
+const GROUP_TITLE: &str = "slicc";
+/// Chrome lets a page open a tab for this long after a click.
+const GESTURE_MS: f64 = 5000.0;
+const SETTLE_MS: f64 = 2000.0;
+
+thread_local! {
+    static GESTURE: Cell<Option<Gesture>> = const { Cell::new(None) };
+    static GROUPING: &'static Lock = Lock::leak();
+}
+
+/// The agent's latest click or key.
+struct Gesture {
+    tab: TabId,
+    at: f64,
+    /// Asked for beforehand: once a popup is open, Chrome no longer says which window had the focus.
+    window: Pending,
+}
+
+pub fn note_action(tab: TabId, action: &Action, params: &JsValue) {
+    let may_open_a_tab = match action {
+        Action::Clicked => true,
+        Action::Typed => params.field("key") == "Enter" || params.field("key") == " ",
+        _ => params.flag("userGesture") == Some(true),
+    };
+    if may_open_a_tab {
+        GESTURE.set(Some(Gesture { tab, at: now(), window: chrome::call("windows.getLastFocused", &[]) }));
+    }
+}
+
+/// A page has opened a tab or a popup.
+pub fn on_opened(details: &JsValue) {
+    let gesture = GESTURE.take();
+    let is_cause =
+        |gesture: &Gesture| details.integer("sourceTabId") == Some(gesture.tab) && now() - gesture.at < GESTURE_MS;
+    match (gesture, details.integer("tabId")) {
+        (Some(gesture), Some(opened)) if is_cause(&gesture) => {
+            spawn_local(put_behind(opened, details.text("url").unwrap_or_default(), gesture));
+        }
+        (unrelated, _) => GESTURE.set(unrelated),
+    }
+}
+
+async fn put_behind(opened: TabId, url: String, gesture: Gesture) {
+    let Ok(all) = tabs::query(object! {}).await else { return };
+    let Some(tab) = all.iter().find(|tab| tab.id == opened) else { return };
+    let others = all.iter().filter(|other| other.window == tab.window && other.id != opened);
+    let earlier = others.max_by(|one, other| one.accessed_at.total_cmp(&other.accessed_at));
+    // In the tab that the user is looking at, a later opening is more likely their own click.
+    if earlier.is_some_and(|earlier| earlier.id == gesture.tab) && now() - gesture.at > SETTLE_MS {
+        return;
+    }
+    if let Some(earlier) = earlier.filter(|_| tab.active) {
+        tabs::update(earlier.id, object! { "active": true }).await.ok();
+    }
+    let window = gesture.window.await.unwrap_or_default();
+    if let Some(id) = window.integer("id").filter(|&id| id != tab.window && window.flag("focused") == Some(true)) {
+        windows::update(id, object! { "focused": true });
+    }
+    if guard::is_blocked(&url) {
+        activity::record(Action::Refused("the user blocked this site".into()), &guard::host_of(&url));
+        tabs::remove(opened);
+    } else {
+        activity::record(Action::Opened, &guard::host_of(&url));
+        group(tab.clone()).await;
+    }
+}
+
+/// In turns, so that tabs opened at once do not each make a group. A popup window has none.
+pub async fn group(tab: Tab) {
+    let _turn = GROUPING.with(|lock| *lock).turn().await;
+    let groups = chrome::call("tabGroups.query", &[object! { "windowId": tab.window, "title": GROUP_TITLE }]).await;
+    let existing = as_items(&groups.unwrap_or_default()).first().and_then(|group| group.integer("id"));
+    let new = existing.is_none().then(|| object! { "windowId": tab.window });
+    let grouped =
+        chrome::call("tabs.group", &[object! { "tabIds": tab.id, "groupId": existing, "createProperties": new }]).await;
+    if let (Ok(group), None) = (grouped, existing) {
+        chrome::call("tabGroups.update", &[group, object! { "title": GROUP_TITLE, "color": "purple" }]).await.ok();
+    }
+}

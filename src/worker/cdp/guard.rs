@@ -1,0 +1,111 @@
+//! Applies `slicc_bridge::cdp::guard` to commands and to attached tabs.
+
+use std::cell::Cell;
+
+use slicc_bridge::activity::Action;
+use slicc_bridge::address::Address;
+use slicc_bridge::cdp::guard::{Access, Guard};
+use slicc_bridge::cdp::{Cause, TabId, methods};
+use slicc_bridge::chrome::js::{Fields, Pending, array, now, object};
+use slicc_bridge::chrome::{rules, tabs};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+use super::{frames, table};
+use crate::{activity, leader, settings};
+
+const FENCE_RULES: [i32; 2] = [200, 201];
+
+thread_local! {
+    /// An earlier worker may have left the rules.
+    static MAY_BE_FENCED: Cell<bool> = const { Cell::new(true) };
+}
+
+pub fn current() -> Guard {
+    Guard { site: leader::site(), settings: settings::get() }
+}
+
+pub fn host_of(url: &str) -> String {
+    Address::parse(url).map(|address| address.host).unwrap_or_default()
+}
+
+/// Checks what a command's parameters reach for. Cookies have rules of their own.
+pub fn check(tab: TabId, method: &str, params: &JsValue) -> Result<(), Cause> {
+    if frames::with(tab, |frames| frames.blocked_frame().is_some()) == Some(true) && !methods::leaves_page(method) {
+        return Err(Cause::Refused("the page holds a frame of a blocked site, which a reload leaves out"));
+    }
+    match method {
+        "Input.dispatchDragEvent" if !params.field("data").items("files").is_empty() => Err(methods::LOCAL_FILES),
+        "Page.reload" if params.field("scriptToEvaluateOnLoad").is_truthy() => Err(methods::UNCHECKED_SCRIPT),
+        _ if methods::reads_storage(method) => check_storage(params),
+        _ if methods::uses_cookies(method) => Ok(()),
+        _ => params.text("url").map_or(Ok(()), |url| current().page(&url).check()),
+    }
+}
+
+/// Every origin that the command names must be open, and it must name one.
+fn check_storage(params: &JsValue) -> Result<(), Cause> {
+    let holders = [params.clone(), params.field("storageId"), params.field("storageBucket")];
+    let keys = ["origin", "securityOrigin", "storageKey"];
+    let origins: Vec<_> = holders.iter().flat_map(|holder| keys.iter().filter_map(|key| holder.text(key))).collect();
+    if origins.is_empty() || !params.field("cacheId").is_undefined() {
+        return Err(methods::BEYOND_TAB);
+    }
+    let guard = current();
+    origins.iter().try_for_each(|origin| guard.storage(origin).check())
+}
+
+pub fn veil_history(history: &JsValue) {
+    let guard = current();
+    for entry in history.items("entries") {
+        if let Some(origin) = entry.text("url").and_then(|url| guard.veil(&url)) {
+            ["url", "userTypedURL", "title"].iter().for_each(|key| entry.put(key, &origin.as_str().into()));
+        }
+    }
+}
+
+/// The tab has arrived at a guarded page, or was stopped on its way there by the fence.
+pub fn let_go(tab: TabId, cause: &Cause, was_stopped: bool) {
+    let is_users_doing = !table::read(|table| table.is_agent_acting(tab, now()));
+    if let Some(why) = cause.refusal().filter(|_| !is_users_doing) {
+        activity::record(Action::Refused(why.into()), &frames::host(tab));
+    }
+    table::change(|table| table.let_go(tab, cause, now()));
+    if was_stopped && is_users_doing {
+        spawn_local(async move {
+            // The fence is for the agent. The user gets the page that they asked for.
+            if fenced().await.is_ok() && tabs::get(tab).await.is_ok_and(|tab| tab.active) {
+                tabs::reload(tab);
+            }
+        });
+    }
+}
+
+/// While a tab is attached, Chrome stops its requests to blocked sites: pages, frames and all the rest.
+pub fn fence_attached_tabs() -> Option<Pending> {
+    let (blocked, attached) = (&settings::get().blocked, table::attached_tabs());
+    if blocked.is_empty() || attached.is_empty() {
+        return MAY_BE_FENCED.take().then(|| rules::update(&FENCE_RULES, &[]));
+    }
+    MAY_BE_FENCED.set(true);
+    // A rule that names no resource type covers all but the top document.
+    let kinds = [JsValue::UNDEFINED, array(["main_frame"])];
+    let rule = |(id, kinds)| {
+        let (tabs, sites) = (array(attached.iter().copied()), array(blocked));
+        let condition = object! { "tabIds": tabs, "requestDomains": sites, "resourceTypes": kinds };
+        object! { "id": id, "action": object! { "type": "block" }, "condition": condition }
+    };
+    Some(rules::update(&FENCE_RULES, &FENCE_RULES.into_iter().zip(kinds).map(rule).collect::<Vec<_>>()))
+}
+
+/// Resolves once the fence stands as it should.
+pub async fn fenced() -> Result<(), Cause> {
+    match fence_attached_tabs() {
+        Some(change) => Ok(change.await.map(drop)?),
+        None => Ok(()),
+    }
+}
+
+pub fn is_blocked(url: &str) -> bool {
+    current().page(url) == Access::Blocked
+}

@@ -1,0 +1,75 @@
+//! Secrets on their way into a page. Each is judged by the script context that receives it, and sent to that one alone.
+
+use slicc_bridge::activity::Action;
+use slicc_bridge::address::Address;
+use slicc_bridge::cdp::TabId;
+use slicc_bridge::chrome::debugger;
+use slicc_bridge::chrome::js::{Fields, array, object};
+use wasm_bindgen::JsValue;
+
+use super::route::Route;
+use super::{Outcome, attach, command, frames};
+use crate::{activity, secrets};
+
+/// `Input.insertText` goes wherever the focus is when it arrives. This types only in the document that runs it.
+const TYPE_IF_FOCUSED: &str = "(text) => {
+  let field = document.activeElement;
+  while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+  return document.hasFocus() && !('contentWindow' in field) && document.execCommand('insertText', false, text);
+}";
+
+/// Unmasks the route's own copy of the parameters.
+pub fn script(method: &str, route: &Route) {
+    let (holders, key) = match method {
+        "Runtime.evaluate" => (vec![route.params.clone()], "expression"),
+        "Runtime.callFunctionOn" => (route.params.items("arguments"), "value"),
+        _ => return,
+    };
+    for holder in holders {
+        if let Some(unmasked) = holder.text(key).and_then(|text| Unmasked::new(&text, route.origin.as_deref()?)) {
+            holder.put(key, &unmasked.text.as_str().into());
+            unmasked.record();
+        }
+    }
+}
+
+pub async fn insert_text(tab: TabId, params: &JsValue) -> Outcome {
+    if let Some(text) = params.text("text").filter(|text| secrets::current().holds_mask(text)) {
+        attach::ping(tab).await?;
+        let contexts = frames::with(tab, |frames| frames.contexts().to_vec()).unwrap_or_default();
+        for context in contexts.iter().filter(|context| context.is_default) {
+            let Some(unmasked) = Unmasked::new(&text, &context.origin) else { continue };
+            let call = object! {
+                "functionDeclaration": TYPE_IF_FOCUSED,
+                "arguments": array([object! { "value": &unmasked.text }]),
+                "uniqueContextId": &context.unique_id,
+            };
+            let typed = debugger::send(tab, context.child.as_deref(), "Runtime.callFunctionOn", &call).await;
+            if typed.is_ok_and(|answer| answer.field("result").flag("value") == Some(true)) {
+                unmasked.record();
+                return Ok(object! {});
+            }
+        }
+    }
+    command::send(tab, "Input.insertText", params).await
+}
+
+struct Unmasked {
+    text: String,
+    host: String,
+    names: Vec<String>,
+}
+
+impl Unmasked {
+    /// `None` if the text holds no mask whose value may go to that origin.
+    fn new(text: &str, origin: &str) -> Option<Self> {
+        let keyring = secrets::current();
+        let frame = keyring.holds_mask(text).then(|| Address::parse(origin))??;
+        let mut names = Vec::new();
+        Some(Self { text: keyring.unmask_for_page(text, &frame, &mut names)?, host: frame.host, names })
+    }
+
+    fn record(self) {
+        self.names.into_iter().for_each(|name| activity::record(Action::SecretUsed(name), &self.host));
+    }
+}
