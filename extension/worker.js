@@ -40,11 +40,13 @@ const accept = (name) => (port) => {
 
 chrome.runtime.onConnectExternal.addListener(accept('port.external'));
 chrome.runtime.onConnect.addListener(accept('port.internal'));
+chrome.runtime.onMessageExternal.addListener(forward('message.external'));
 chrome.runtime.onInstalled.addListener(forward('installed'));
 chrome.runtime.onStartup.addListener(forward('startup'));
 chrome.runtime.onUpdateAvailable.addListener(forward('update'));
 chrome.debugger.onEvent.addListener(forward('debugger.event'));
 chrome.debugger.onDetach.addListener(forward('debugger.detached'));
+chrome.notifications.onClicked.addListener(forward('notification.clicked'));
 chrome.tabs.onRemoved.addListener(forward('tab.removed'));
 chrome.tabs.onReplaced.addListener(forward('tab.replaced'));
 chrome.webNavigation.onCommitted.addListener(forward('navigation.committed'));
@@ -52,6 +54,11 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(forward('navigation.o
 chrome.webNavigation.onErrorOccurred.addListener(forward('navigation.failed'), {
   url: [{ queryContains: 'slicc=leader' }],
 });
+chrome.webRequest.onHeadersReceived.addListener(
+  forward('navigation.response'),
+  { urls: ['http://*/*', 'https://*/*'], types: ['main_frame'] },
+  ['responseHeaders'],
+);
 
 chrome.contextMenus.onClicked.addListener(forward('menu'));
 chrome.action.onClicked.addListener(showLeader);

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod address;
 pub mod cdp;
 pub mod chrome;
+pub mod handoff;
 pub mod leader;
 pub mod protocol;
 pub mod secrets;

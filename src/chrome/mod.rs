@@ -6,6 +6,7 @@
 pub mod connection;
 pub mod debugger;
 pub mod js;
+pub mod notifications;
 pub mod rules;
 pub mod runtime;
 pub mod storage;

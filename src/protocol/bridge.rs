@@ -13,3 +13,6 @@ pub const JOIN_URL: &str = "leader.join-url";
 pub const OPEN_SETTINGS: &str = "extension.open-settings";
 pub const LICK: &str = "extension.lick";
 pub const DISCOVERY: &str = "extension.discovery";
+
+/// The `type` of the one message that the app sends outside a port.
+pub const SET_DISCOVERY: &str = "discovery.set-enabled";

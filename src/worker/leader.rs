@@ -62,7 +62,10 @@ pub fn join_url() -> Option<String> {
 }
 
 pub fn admit(port: &Port) -> Result<(), Refusal> {
-    let sender = port.sender();
+    admit_sender(&port.sender()).inspect(|()| port.hold_worker())
+}
+
+pub fn admit_sender(sender: &JsValue) -> Result<(), Refusal> {
     let tab = sender.field("tab");
     let sender = Sender {
         origin: sender.text("origin").unwrap_or_default(),
@@ -74,7 +77,7 @@ pub fn admit(port: &Port) -> Result<(), Refusal> {
         incognito: tab.flag("incognito") == Some(true),
         is_driven: tab.integer("id").is_some_and(cdp::has_session),
     };
-    change(|leader| leader.admit(&site(), &sender)).inspect(|()| port.hold_worker())
+    change(|leader| leader.admit(&site(), &sender))
 }
 
 pub fn note_ready() {

@@ -7,9 +7,11 @@ mod activity;
 mod bridge;
 mod cdp;
 mod control;
+mod discovery;
 mod fault;
 mod handoff;
 mod leader;
+mod outbox;
 mod port;
 mod secrets;
 mod settings;
@@ -37,6 +39,7 @@ pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
     activity::load(&session);
     leader::load(&session);
     control::load(&session);
+    handoff::load(&session);
     cdp::load(&session);
     ui::load(&session, &local, has_just_failed);
 }
@@ -57,6 +60,9 @@ pub fn dispatch(event: &str, first: JsValue, second: JsValue, third: JsValue) {
         }
         "navigation.opened" => cdp::on_opened(&first),
         "navigation.failed" => leader::on_failed(&first),
+        "navigation.response" => handoff::on_response(&first),
+        "notification.clicked" => spawn_local(handoff::on_notification_clicked(first.as_string().unwrap_or_default())),
+        "message.external" => discovery::on_message(&first, &second),
         "tab.removed" => {
             leader::on_removed(id());
             cdp::on_removed(id());

@@ -54,7 +54,8 @@ export async function launch({ extensions, profile, headed = false, flags = [] }
   const folders = extensions.map((extension) => realpathSync(extension));
   const dir = profile ?? scratchDir();
   const screen = headed && !hasDisplay() ? await virtualScreen() : undefined;
-  const loadsByFlag = !isBranded();
+  // Google's own builds ignore `--load-extension`, except Chrome for Testing.
+  const loadsByFlag = !/Google Chrome (?!for Testing)/.test(browserVersion());
   const args = [
     ...(headed ? [] : ['--headless']),
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
@@ -129,12 +130,8 @@ function drive(child, exited, extensionId) {
   };
 }
 
-/** Google's own builds ignore `--load-extension`, except Chrome for Testing. */
-function isBranded() {
-  // On Windows `--version` opens a window and prints nothing.
-  if (process.platform === 'win32') return true;
-  const version = execFileSync(PROGRAM, ['--version'], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] });
-  return /Google Chrome (?!for Testing)/.test(version);
+export function browserVersion() {
+  return execFileSync(PROGRAM, ['--version'], { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }).trim();
 }
 
 async function virtualScreen() {

@@ -1,9 +1,6 @@
 // A stand-in for the hosted app's two pages. Its follower reports to `/echo` what it is told and what is typed in it.
 import { anyPage, HOSTED, html } from './web.mjs';
 
-// Like the real host's, this policy names another extension and not ours.
-const FOLLOWER_POLICY = `frame-ancestors * chrome-extension://${'a'.repeat(32)}`;
-
 function follower() {
   const channelId = `cherry-${crypto.randomUUID()}`;
   const ancestors = [...location.ancestorOrigins];
@@ -19,10 +16,14 @@ function follower() {
     parent.postMessage({ cherry, channelId, kind: 'handshake.hello', capabilities }, ancestors[0]);
 }
 
-export const followerPage = html(
-  `<textarea style="position: fixed; inset: 0; width: 100%; height: 100%"></textarea><script>(${follower})()</script>`,
-  { 'content-security-policy': FOLLOWER_POLICY, 'cache-control': 'no-store' },
-);
+export const followerPageFor = (extensionId) =>
+  html(
+    `<textarea style="position: fixed; inset: 0; width: 100%; height: 100%"></textarea><script>(${follower})()</script>`,
+    { 'content-security-policy': `frame-ancestors * chrome-extension://${extensionId}`, 'cache-control': 'no-store' },
+  );
+
+/** Like the real host, it lets another extension frame it, and not ours. */
+export const followerPage = followerPageFor('a'.repeat(32));
 
 export const leaderPage = html('<title>Leader</title>', { 'content-security-policy': "frame-ancestors 'none'" });
 

@@ -6,7 +6,7 @@ export { accessibilityFaults } from './accessibility.mjs';
 export { scratchDir } from './browser.mjs';
 export { followerPage, isLeaderUrl, leaderPage } from './hosted.mjs';
 export { EXTENSION, fakeValue } from './stage.mjs';
-export { clickToolbar, sidePanel } from './user.mjs';
+export { clickLauncher, clickToolbar, sidePanel } from './user.mjs';
 export { outcome, sleep, STEP_MS, until, within } from './wait.mjs';
 export { HOSTED, html, plain, redirect } from './web.mjs';
 

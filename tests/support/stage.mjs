@@ -224,6 +224,16 @@ export class Stage {
     assert.equal(headers['x-key'], value, `the mask of ${name} was not swapped for its value on ${host}`);
   }
 
+  /** Stores settings as if the user had made them earlier, and restarts the worker to read them. */
+  async configure(changes) {
+    await this.inWorker(async (changes) => {
+      const { settings } = await chrome.storage.local.get('settings');
+      await chrome.storage.local.set({ settings: { ...settings, ...changes } });
+    }, changes);
+    await this.dial();
+    await this.restartWorker();
+  }
+
   /** Stops the extension's worker, and dials again as the app would. */
   async restartWorker() {
     await this.browser.stopWorker();
