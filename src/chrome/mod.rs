@@ -3,14 +3,17 @@
 //! A binding starts its call at once, not when it is awaited: calls reach Chrome in the order in
 //! which they are made, and one whose outcome does not matter needs no task.
 
+pub mod cipher;
 pub mod connection;
 pub mod debugger;
 pub mod js;
+pub mod keystore;
 pub mod notifications;
 pub mod rules;
 pub mod runtime;
 pub mod storage;
 pub mod tabs;
+pub mod text;
 pub mod windows;
 
 use js_sys::{Array, Function, Reflect};

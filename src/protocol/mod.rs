@@ -2,4 +2,5 @@
 
 pub mod bridge;
 pub mod cherry;
+pub mod secrets;
 pub mod view;

@@ -42,10 +42,6 @@ impl Matcher {
         &self.patterns[found.pattern]
     }
 
-    pub fn longest_pattern(&self) -> usize {
-        self.patterns.iter().map(|pattern| pattern.text.len()).max().unwrap_or(0)
-    }
-
     /// The matches in order. They may overlap, but none lies within another.
     pub fn find(&self, text: &[u8]) -> Vec<Match> {
         let mut matches = Vec::new();

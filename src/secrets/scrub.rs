@@ -33,14 +33,18 @@ impl Keyring {
         self.layers().iter().any(|layer| !layer.find(text).is_empty())
     }
 
-    /// In bytes. Zero if there is nothing to scrub.
-    pub fn longest_form(&self) -> usize {
-        self.layers().iter().map(Matcher::longest_pattern).max().unwrap_or(0)
+    pub fn has_values_to_scrub(&self) -> bool {
+        !self.layers().is_empty()
     }
 
     fn scrubber(&self, awaited: Vec<bool>) -> StreamScrubber {
         let layers = Rc::clone(self.layers());
-        StreamScrubber { stages: layers.iter().map(|_| Stage::default()).collect(), layers, awaited }
+        StreamScrubber {
+            stages: layers.iter().map(|_| Stage::default()).collect(),
+            layers,
+            awaited,
+            has_matched: false,
+        }
     }
 }
 
@@ -49,6 +53,7 @@ pub struct StreamScrubber {
     stages: Vec<Stage>,
     /// For each secret, whether its beginning is held back. If not, only the rest of a split value is masked.
     awaited: Vec<bool>,
+    has_matched: bool,
 }
 
 impl StreamScrubber {
@@ -62,10 +67,16 @@ impl StreamScrubber {
         self.pass(&[], true).into_owned()
     }
 
+    /// Whether any value has been seen so far.
+    pub fn has_matched(&self) -> bool {
+        self.has_matched
+    }
+
     fn pass<'a>(&mut self, chunk: &'a [u8], is_last: bool) -> Cow<'a, [u8]> {
         let mut text = Cow::Borrowed(chunk);
         for (stage, matcher) in self.stages.iter_mut().zip(self.layers.iter()) {
             matcher.resume(&mut stage.state, &text, stage.held.len(), &mut stage.matches);
+            self.has_matched |= !stage.matches.is_empty();
             let unfinished = if is_last { 0 } else { matcher.unfinished(stage.state, &self.awaited) };
             text = stage.release(matcher, text, unfinished);
         }

@@ -43,6 +43,14 @@ impl Vault {
         &self.secrets
     }
 
+    pub fn by_name(&self) -> Vec<&Secret> {
+        let mut sorted: Vec<&Secret> = Vec::new();
+        for secret in &self.secrets {
+            sorted.insert(sorted.partition_point(|other| other.name <= secret.name), secret);
+        }
+        sorted
+    }
+
     pub fn get(&self, name: &str) -> Option<&Secret> {
         self.position(name).map(|index| &self.secrets[index])
     }

@@ -33,7 +33,7 @@ fn main() {
 #[wasm_bindgen]
 pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
     settings::load(&local);
-    secrets::load(&session).await;
+    secrets::load(&session, &local).await;
     let has_just_failed = fault.is_some();
     fault::load(&session, fault);
     activity::load(&session);
@@ -89,8 +89,8 @@ pub fn dispatch(event: &str, first: JsValue, second: JsValue, third: JsValue) {
 /// Ports from web pages. A port that nobody takes is dropped, which closes it.
 fn serve_leader(port: Port) {
     let admitted = leader::admit(&port);
-    #[allow(clippy::single_match)]
     match port.name().as_str() {
+        protocol::secrets::PORT => spawn_local(secrets::crud::serve(port, admitted)),
         protocol::bridge::PORT => spawn_local(bridge::serve(port, admitted)),
         _ => {}
     }
@@ -98,9 +98,9 @@ fn serve_leader(port: Port) {
 
 /// Ports from our own pages and content scripts. Each handler checks which of them it is.
 fn serve_page(port: Port) {
-    #[allow(clippy::single_match)]
     match port.name().as_str() {
         protocol::view::PORT => spawn_local(ui::views::serve(port)),
+        protocol::secrets::OPTIONS_PORT => spawn_local(secrets::options::serve(port)),
         _ => {}
     }
 }
