@@ -26,7 +26,11 @@ pub struct Connection {
 
 impl Connection {
     /// `on_closed` is not called for a close on our side.
-    pub fn open(name: &str, on_message: impl FnMut(JsValue) + 'static, on_closed: fn()) -> Result<Self, String> {
+    pub fn open(
+        name: &str,
+        on_message: impl FnMut(JsValue) + 'static,
+        on_closed: impl Fn() + 'static,
+    ) -> Result<Self, String> {
         let port = connect(&object! { "name": name }).map_err(error_text)?;
         let on_disconnect = move |_| {
             // Chrome logs an error that nobody has read.

@@ -12,7 +12,7 @@ pub const OPTIONS_PORT: &str = "secrets.options";
 pub const OPTIONS_PAGE: &str = "options.html";
 
 /// Takes effect whole or not at all. The default changes nothing.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Edit {
     /// Names to delete before `save` is applied.
@@ -33,7 +33,7 @@ pub struct Overview {
     pub fault: Option<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Listing {
     pub name: String,

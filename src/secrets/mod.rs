@@ -4,6 +4,8 @@
 
 mod automaton;
 pub mod domain;
+pub mod entry;
+pub mod env;
 mod forms;
 mod keyring;
 mod matcher;

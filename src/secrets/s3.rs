@@ -9,6 +9,7 @@ pub const SESSION_TOKEN: &str = "session_token";
 pub const REGION: &str = "region";
 pub const ENDPOINT: &str = "endpoint";
 pub const PATH_STYLE: &str = "path_style";
+pub const FIELDS: [&str; 6] = [ACCESS_KEY_ID, SECRET_ACCESS_KEY, SESSION_TOKEN, REGION, ENDPOINT, PATH_STYLE];
 
 /// Has no `Debug`, as it holds real values.
 pub struct S3Profile {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
 use super::{domain, s3};
+use crate::protocol::secrets::Listing;
 
 /// Has no `Debug` or `Display`, so that it cannot slip into a log or an error. Its serialized form is a stored format.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -80,12 +81,24 @@ impl Secret {
         self.value.chars().take(shown).chain(['…']).chain(self.value.chars().skip(length - shown)).collect()
     }
 
+    pub(super) fn listing(&self) -> Listing {
+        Listing {
+            name: self.name.clone(),
+            domains: self.domains.clone(),
+            owner: self.owner,
+            lifetime: self.lifetime,
+            in_pages: self.in_pages,
+            is_scrubbed: self.is_scrubbed(),
+            setting: self.setting().map(String::from),
+        }
+    }
+
     /// The value, if it is an S3 profile's region, endpoint or path style and so no secret at all.
-    pub fn setting(&self) -> Option<&str> {
+    pub(super) fn setting(&self) -> Option<&str> {
         s3::is_setting(&self.name).then_some(&self.value)
     }
 
-    pub fn is_scrubbed(&self) -> bool {
+    pub(super) fn is_scrubbed(&self) -> bool {
         self.length() >= SHORTEST_SCRUBBED && self.setting().is_none()
     }
 

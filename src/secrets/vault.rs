@@ -7,6 +7,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Lifetime, Owner, Secret, domain, s3};
+use crate::protocol::secrets::{Edit, Listing};
 
 const MAX_NAME_BYTES: usize = 256;
 const MAX_VALUE_BYTES: usize = 32 << 10;
@@ -34,6 +35,17 @@ pub struct Draft {
     pub in_pages: bool,
 }
 
+impl Draft {
+    /// Whether a vault could take this name and value.
+    pub fn check(&self) -> Result<(), Rejection> {
+        match &self.value {
+            Some(_) if self.name.starts_with("oauth.") => Err(Rejection::Reserved),
+            Some(value) => check_form(&self.name, value),
+            None => Ok(()),
+        }
+    }
+}
+
 impl Vault {
     pub fn new(salt: String) -> Self {
         Self { salt, secrets: Vec::new() }
@@ -55,7 +67,7 @@ impl Vault {
         self.position(name).map(|index| &self.secrets[index])
     }
 
-    pub fn is_in_force(&self, secret: &Secret) -> bool {
+    pub(super) fn is_in_force(&self, secret: &Secret) -> bool {
         secret.lifetime == Lifetime::Session || self.get(&secret.name) == Some(secret)
     }
 
@@ -102,19 +114,15 @@ impl Vault {
         Ok(Some(self.secrets.remove(index).lifetime))
     }
 
-    /// A secret becomes the user's when they supply its value.
-    pub fn user_saves(&mut self, draft: Draft) -> Result<(), Rejection> {
-        let Draft { name, value, domains, in_pages } = draft;
-        let secret = match value {
-            Some(_) if name.starts_with("oauth.") => return Err(Rejection::Reserved),
-            Some(value) => Secret { name, value, domains, in_pages, owner: Owner::User, lifetime: Lifetime::Stored },
-            None => Secret { domains, in_pages, ..self.get(&name).ok_or(Rejection::NotFound)?.clone() },
-        };
-        self.put(secret)
+    /// An edit from the options page. After a rejection, part of it may have been made.
+    pub fn user_edits(&mut self, edit: &Edit) -> Result<(), Rejection> {
+        self.secrets.retain(|secret| !edit.delete.contains(&secret.name));
+        edit.save.iter().try_for_each(|draft| self.user_saves(draft.clone()))
     }
 
-    pub fn user_deletes(&mut self, name: &str) {
-        self.secrets.retain(|secret| secret.name != name);
+    /// What the options page shows.
+    pub fn listings(&self) -> Vec<Listing> {
+        self.by_name().into_iter().filter(|secret| self.is_in_force(secret)).map(Secret::listing).collect()
     }
 
     pub(super) fn salt(&self) -> &str {
@@ -124,6 +132,17 @@ impl Vault {
     #[cfg(test)]
     pub(super) fn with(salt: &str, secrets: Vec<Secret>) -> Self {
         Self { salt: salt.into(), secrets }
+    }
+
+    /// A secret becomes the user's when they supply its value.
+    fn user_saves(&mut self, draft: Draft) -> Result<(), Rejection> {
+        draft.check()?;
+        let Draft { name, value, domains, in_pages } = draft;
+        let secret = match value {
+            Some(value) => Secret { name, value, domains, in_pages, owner: Owner::User, lifetime: Lifetime::Stored },
+            None => Secret { domains, in_pages, ..self.get(&name).ok_or(Rejection::NotFound)?.clone() },
+        };
+        self.put(secret)
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -157,7 +176,10 @@ impl Vault {
 
     /// Replaces the secrets of that name, except that a session secret leaves the stored one for later.
     fn put(&mut self, secret: Secret) -> Result<(), Rejection> {
-        check_form(&secret)?;
+        check_form(&secret.name, &secret.value)?;
+        if secret.domains.is_empty() {
+            return Err(Rejection::NoDomains(secret.name));
+        }
         let is_replaced = |old: &Secret| {
             old.name == secret.name && (secret.lifetime == Lifetime::Stored || old.lifetime == Lifetime::Session)
         };
@@ -172,14 +194,11 @@ impl Vault {
     }
 }
 
-fn check_form(secret: &Secret) -> Result<(), Rejection> {
-    let Secret { name, value, domains, .. } = secret;
+fn check_form(name: &str, value: &str) -> Result<(), Rejection> {
     if name.is_empty() || name.len() > MAX_NAME_BYTES || name.contains(char::is_control) {
         Err(Rejection::BadName)
     } else if value.is_empty() || value.len() > MAX_VALUE_BYTES {
-        Err(Rejection::BadValue(name.clone()))
-    } else if domains.is_empty() {
-        Err(Rejection::NoDomains(name.clone()))
+        Err(Rejection::BadValue(name.into()))
     } else {
         Ok(())
     }
@@ -225,7 +244,7 @@ impl fmt::Display for Rejection {
             }
             Self::Reserved => write!(out, "names that begin with \"oauth.\" are kept for SLICC's sign-ins"),
             Self::BadName => write!(out, "a name must be one line of 1 to {MAX_NAME_BYTES} bytes"),
-            Self::BadValue(name) => write!(out, "{name} needs a value of at most {} KiB", MAX_VALUE_BYTES >> 10),
+            Self::BadValue(name) => write!(out, "{name} needs a value, of at most {} KiB", MAX_VALUE_BYTES >> 10),
             Self::NoDomains(name) => write!(out, "{name} needs at least one domain"),
             Self::Full => {
                 write!(out, "there is room for {MAX_SECRETS} secrets, of {} KiB in all", MAX_TOTAL_BYTES >> 10)

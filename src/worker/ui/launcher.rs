@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use js_sys::Function;
 use slicc_bridge::address::Address;
+use slicc_bridge::chrome::cipher::random_uuid;
 use slicc_bridge::chrome::js::{Fields, Pending, array, object};
 use slicc_bridge::chrome::tabs::{self, TabId};
 use slicc_bridge::chrome::{call, storage};
@@ -15,7 +16,7 @@ use slicc_bridge::protocol::view::Cover;
 use slicc_bridge::settings::Settings;
 use slicc_bridge::view::Mood;
 use slicc_bridge::view::place::Place;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
 
 use super::shield;
 use crate::{leader, settings};
@@ -29,12 +30,6 @@ thread_local! {
     static TOLD: RefCell<Option<(Mood, Place, Rc<Settings>)>> = const { RefCell::new(None) };
     /// At most one for each tab.
     static TOKENS: RefCell<Vec<(TabId, String)>> = const { RefCell::new(Vec::new()) };
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = crypto, js_name = randomUUID)]
-    fn random_uuid() -> String;
 }
 
 pub fn load(local: &JsValue) {

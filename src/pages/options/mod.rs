@@ -1,0 +1,7 @@
+//! The options page.
+
+mod secrets;
+
+pub fn start() {
+    secrets::start();
+}
