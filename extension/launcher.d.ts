@@ -18,6 +18,8 @@ interface Launcher {
   layer: HTMLElement;
   button: HTMLButtonElement;
   ask(want: 'state' | 'drop' | 'overlay' | 'panel', fields?: object): Promise<any>;
+  /** False if the chat cannot open over this page. */
+  toggle(): Promise<boolean>;
   overlay?: {
     open(token: string): void;
     toggle(): boolean;

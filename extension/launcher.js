@@ -15,7 +15,7 @@
   button.ariaLabel = 'Open SLICC';
 
   /** @type {Launcher} */
-  const launcher = (window.sliccLauncher = { host, layer, button, ask });
+  const launcher = (window.sliccLauncher = { host, layer, button, ask, toggle });
   const watcher = new MutationObserver(() => host.isConnected || setTimeout(mount, 200));
   /** @type {{ x: number, y: number, moved?: boolean } | undefined} */
   let press;
@@ -72,6 +72,25 @@
     document.addEventListener('visibilitychange', refresh);
     document.addEventListener('fullscreenchange', hideInFullScreen);
     document.addEventListener(REPLACED, retireIfOrphaned);
+    button.onmousedown = (event) => event.preventDefault(); // Focus stays in the page.
+    button.onpointerdown = ({ isTrusted, button: which, pointerId, x, y }) => {
+      if (!isTrusted || which) return;
+      press = { x, y };
+      button.setPointerCapture(pointerId);
+    };
+    button.onpointermove = ({ isTrusted, x, y }) => {
+      if (!isTrusted || !press) return;
+      press.moved ||= Math.hypot(x - press.x, y - press.y) > 6;
+      if (press.moved) place(`${x}px`, `${y}px`);
+    };
+    button.onpointerup = ({ isTrusted, x, y }) => {
+      if (isTrusted && press?.moved) ask('drop', { x, y, width: innerWidth, height: innerHeight }).then(render);
+    };
+    // The click that ends a drag comes before this timer.
+    button.onlostpointercapture = () => setTimeout(() => (press = undefined));
+    button.onclick = async ({ isTrusted }) => {
+      if (isTrusted && !press?.moved && !(await toggle())) ask('panel');
+    };
   }
 
   function hideInFullScreen() {
@@ -85,36 +104,18 @@
   }
 
   async function toggle() {
-    if (launcher.overlay?.toggle()) return;
+    if (launcher.overlay?.toggle()) return true;
     // The chat needs a secure context and an origin, and frames inherit the lack of either.
     const state = isSecureContext && origin !== 'null' && (await ask('overlay'));
-    if (!state || !launcher.overlay) return ask('panel');
+    if (!state || !launcher.overlay) return false;
     render(state);
     mount();
     launcher.overlay.open(state.token);
+    return true;
   }
 
-  button.onmousedown = (event) => event.preventDefault(); // Focus stays in the page.
-  button.onpointerdown = ({ isTrusted, button: which, pointerId, x, y }) => {
-    if (!isTrusted || which) return;
-    press = { x, y };
-    button.setPointerCapture(pointerId);
-  };
-  button.onpointermove = ({ isTrusted, x, y }) => {
-    if (!isTrusted || !press) return;
-    press.moved ||= Math.hypot(x - press.x, y - press.y) > 6;
-    if (press.moved) place(`${x}px`, `${y}px`);
-  };
-  button.onpointerup = ({ isTrusted, x, y }) => {
-    if (isTrusted && press?.moved) ask('drop', { x, y, width: innerWidth, height: innerHeight }).then(render);
-  };
-  // The click that ends a drag comes before this timer.
-  button.onlostpointercapture = () => setTimeout(() => (press = undefined));
-  button.onclick = ({ isTrusted }) => void (isTrusted && !press?.moved && toggle());
-
   chrome.runtime.onMessage.addListener((message, _, answer) => {
-    if (message.toggle) toggle();
-    else if (message.refresh) refresh();
+    if (message.refresh) refresh();
     else cover(message.cover);
     if (!launcher.overlay) return answer();
     launcher.overlay.painted().then(answer);

@@ -83,10 +83,13 @@ function openPanel(tab) {
   chrome.sidePanel.open({ windowId: tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT }).catch(showLeader);
 }
 
-/** @param {chrome.tabs.Tab} [tab] */
+/** The gesture reaches the callback of this call, but not a promise or a message. @param {chrome.tabs.Tab} [tab] */
 function toggleOverlay(tab) {
-  if (!tab?.id || !tab.url?.startsWith('http')) return openPanel(tab);
-  chrome.tabs.sendMessage(tab.id, { toggle: true }, { frameId: 0 }, () => chrome.runtime.lastError && openPanel(tab));
+  if (!tab?.id) return openPanel(tab);
+  const script = { target: { tabId: tab.id }, injectImmediately: true, func: () => window.sliccLauncher?.toggle() };
+  chrome.scripting.executeScript(script, (frames) => {
+    if (chrome.runtime.lastError || !frames[0]?.result) openPanel(tab);
+  });
 }
 
 /** @param {string} [fault] What ended the previous instance. */

@@ -65,6 +65,10 @@ scenario('the chat stays shut to the agent when script undoes what the launcher 
   const call = { objectId: object.objectId, functionDeclaration: `${keepReachable}` };
   assert.equal((await page.call('Runtime.callFunctionOn', call)).result.value, 0, 'frames that script can name');
 
+  // The app moves the focus to its composer by itself, for one when a turn ends.
+  const follower = await stage.userSees('cherry=1');
+  await follower.run('setInterval(() => document.querySelector("textarea").focus(), 5)');
+
   const tab = await agentIn(stage);
   for (const first of [() => agentClicks(tab, point), () => tab.send('Input.insertText', { text: 'yes' })]) {
     await first();

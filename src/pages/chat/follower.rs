@@ -3,19 +3,21 @@
 use std::cell::RefCell;
 
 use gloo_utils::{body, document, window};
-use slicc_bridge::chrome::js::{Fields, object, object_from};
+use js_sys::Promise;
+use slicc_bridge::chrome::js::{Fields, Pending, array, object, object_from};
 use slicc_bridge::protocol::cherry::{self, FOLLOWER_PATH, HIDDEN_FEATURES, VERSIONS};
 use slicc_bridge::protocol::view::Command;
 use slicc_bridge::view::handshake::{Answer, Handshake};
 use slicc_bridge::view::notice::Follower;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{HtmlIFrameElement, MessageEvent};
+use web_sys::{HtmlIFrameElement, MessageChannel, MessageEvent};
 
 use super::{overlay, stage};
 use crate::dom::{self, by_id};
 use crate::link;
 
-/// From extension/follower.js.
+/// What extension/follower.js says.
+const GUARDED: &str = "guarded";
 const ESCAPE: &str = "escape";
 
 thread_local! {
@@ -27,6 +29,8 @@ struct Frame {
     origin: String,
     join_url: String,
     handshake: Handshake,
+    /// Whether follower.js runs in it. Over a page, a frame without it gets no welcome.
+    is_guarded: bool,
 }
 
 pub fn listen() {
@@ -54,6 +58,12 @@ pub fn offer_focus() {
     }
 }
 
+/// Resolves once the frame has obeyed. One that is still loading starts shielded, and needs no word.
+pub fn shield(is_raised: bool) -> Pending {
+    let obeyed = FRAME.with_borrow(|frame| frame.as_ref().filter(|frame| frame.is_guarded)?.shield(is_raised));
+    Pending::new(Ok(obeyed.into()))
+}
+
 fn receive(event: &MessageEvent) {
     let message = event.data();
     let progress = FRAME.with_borrow_mut(|frame| frame.as_mut().filter(|frame| frame.sent(event))?.receive(&message));
@@ -69,7 +79,13 @@ impl Frame {
         // In a shadow root it is not among `window.frames`, through which an outer page could navigate or focus it.
         let root = by_id("follower").shadow_root().expect("the markup declares a shadow root");
         root.append_child(&element).expect("a shadow root takes an element");
-        Self { element, origin: origin.into(), join_url: join_url.into(), handshake: Handshake::default() }
+        Self {
+            element,
+            origin: origin.into(),
+            join_url: join_url.into(),
+            handshake: Handshake::default(),
+            is_guarded: false,
+        }
     }
 
     fn sent(&self, event: &MessageEvent) -> bool {
@@ -79,10 +95,13 @@ impl Frame {
     fn receive(&mut self, message: &JsValue) -> Option<Follower> {
         if *message == ESCAPE {
             overlay::tell_launcher(overlay::CLOSE);
+        } else if *message == GUARDED {
+            self.is_guarded = true;
+            self.shield(body().inert());
         }
         let (version, channel) = (message.integer("cherry")?, message.text("channelId")?);
         let kind = message.text("kind")?;
-        if kind == cherry::HELLO {
+        if kind == cherry::HELLO && (self.is_guarded || !overlay::is_overlay()) {
             return self.greet(version, &channel);
         }
         if !self.handshake.has_welcomed(&channel) {
@@ -105,6 +124,13 @@ impl Frame {
             _ => {}
         }
         None
+    }
+
+    fn shield(&self, is_raised: bool) -> Option<Promise> {
+        let channel = MessageChannel::new().ok()?;
+        let (message, reply) = (object! { "shield": is_raised }, array([channel.port2()]));
+        self.element.content_window()?.post_message_with_transfer(&message, &self.origin, &reply).ok()?;
+        Some(Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve))))
     }
 
     fn greet(&mut self, version: i32, channel: &str) -> Option<Follower> {

@@ -57,16 +57,16 @@ pub fn tell_launcher(word: &str) {
     LAUNCHER.with_borrow(|port| port.as_ref().map(|port| port.post_message(&word.into())));
 }
 
-/// An inert body takes no input and no focus, and neither does the follower's frame inside it.
 pub fn obey_shield(cover: Option<Cover>) {
-    body().set_inert(cover.is_some());
     dom::set_attribute(&body(), "data-cover", cover.map_or("", Cover::name));
+    let follower_obeyed = shield(cover.is_some());
     if cover.is_none() {
         return follower::offer_focus();
     }
     let reply = link::replier();
     spawn_local(async {
         or(painted(), TimeoutFuture::new(PAINT_MS)).await;
+        follower_obeyed.await.ok();
         reply(Command::Shielded);
     });
 }
@@ -74,15 +74,17 @@ pub fn obey_shield(cover: Option<Cover>) {
 /// Without a port, nobody would warn us of the agent's input.
 pub fn shield_until_told() {
     if is_overlay() {
-        body().set_inert(true);
-        // Reading the layout makes Chrome pass that on now, even if this frame is not being painted.
-        body().offset_width();
+        shield(true);
     }
+}
+
+fn shield(is_raised: bool) -> Pending {
+    body().set_inert(is_raised);
+    follower::shield(is_raised)
 }
 
 /// Chrome routes input by what was last painted.
 async fn painted() {
-    body().offset_width();
     for _ in 0..2 {
         let frame = Promise::new(&mut |resolve, _| drop(window().request_animation_frame(&resolve)));
         Pending::new(Ok(frame.into())).await.ok();
