@@ -5,6 +5,7 @@ pub mod address;
 pub mod cdp;
 pub mod chrome;
 pub mod handoff;
+pub mod http;
 pub mod leader;
 pub mod protocol;
 pub mod secrets;

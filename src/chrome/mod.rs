@@ -8,6 +8,7 @@ pub mod connection;
 pub mod debugger;
 pub mod js;
 pub mod keystore;
+pub mod network;
 pub mod notifications;
 pub mod rules;
 pub mod runtime;

@@ -10,3 +10,7 @@ pub fn update(remove: &[i32], add: &[JsValue]) -> Pending {
     let change = object! { "removeRuleIds": array(remove.iter().copied()), "addRules": array(add) };
     call("declarativeNetRequest.updateSessionRules", &[change])
 }
+
+pub fn list() -> Pending {
+    call("declarativeNetRequest.getSessionRules", &[])
+}

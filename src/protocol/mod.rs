@@ -2,5 +2,7 @@
 
 pub mod bridge;
 pub mod cherry;
+pub mod fetch;
+pub mod mount;
 pub mod secrets;
 pub mod view;

@@ -102,7 +102,7 @@ impl Secret {
         self.length() >= SHORTEST_SCRUBBED && self.setting().is_none()
     }
 
-    pub(super) fn belongs_on(&self, host: &str) -> bool {
+    pub fn belongs_on(&self, host: &str) -> bool {
         self.domains.iter().any(|pattern| domain::matches(pattern, host))
     }
 

@@ -9,8 +9,10 @@ mod cdp;
 mod control;
 mod discovery;
 mod fault;
+mod fetch;
 mod handoff;
 mod leader;
+mod mount;
 mod outbox;
 mod port;
 mod secrets;
@@ -41,6 +43,7 @@ pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
     control::load(&session);
     handoff::load(&session);
     cdp::load(&session);
+    fetch::sweep();
     ui::load(&session, &local, has_just_failed);
 }
 
@@ -92,6 +95,8 @@ fn serve_leader(port: Port) {
     match port.name().as_str() {
         protocol::secrets::PORT => spawn_local(secrets::crud::serve(port, admitted)),
         protocol::bridge::PORT => spawn_local(bridge::serve(port, admitted)),
+        protocol::fetch::PORT => spawn_local(fetch::serve(port, admitted)),
+        protocol::mount::PORT => spawn_local(mount::serve(port, admitted)),
         _ => {}
     }
 }
