@@ -1,6 +1,8 @@
-// The button on every page. Each page load pays for this file, so it stays under 5 KB:
-// the worker makes the decisions, and adds overlay.js at the first click.
-(() => {
+// The button on every page. Each page load pays for this file, so it stays under 5 KB and waits for an idle
+// moment. The worker makes the decisions, and adds overlay.js at the first click.
+requestIdleCallback(addLauncher, { timeout: 500 });
+
+function addLauncher() {
   const REPLACED = 'slicc-bridge-replaced';
   document.dispatchEvent(new Event(REPLACED));
   if (window.sliccLauncher || !document.contentType.includes('html')) return;
@@ -123,4 +125,4 @@
   });
   listen();
   refresh();
-})();
+}
