@@ -76,7 +76,8 @@ impl Delivery {
         let unwanted = ["origin"].iter().chain(marks).filter(|name| headers.get(name).is_none());
         edits.extend(unwanted.map(|name| ((*name).to_owned(), None)));
         if coding == Coding::Verbatim {
-            edits.push(("accept-encoding".to_owned(), Some("identity".to_owned())));
+            // Empty means "compress nothing". With `identity`, Chrome would fail a file that is stored compressed.
+            edits.push(("accept-encoding".to_owned(), Some(String::new())));
         }
         Self { by_fetch, by_rule: Rule { edits, coding }, is_reusable }
     }

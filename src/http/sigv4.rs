@@ -1,5 +1,7 @@
 //! AWS Signature Version 4 in the `Authorization` header, with S3's rule that a path is encoded once.
 
+use std::collections::BinaryHeap;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sha2::{Digest, Sha256};
 
@@ -61,9 +63,9 @@ pub fn encode_query(pairs: &[(String, String)]) -> String {
     pairs.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join("&")
 }
 
-fn sorted(mut pairs: Vec<(String, String)>) -> Vec<(String, String)> {
-    pairs.sort_unstable();
-    pairs
+/// A heap sort is a fraction of the code of `sort`.
+fn sorted(pairs: Vec<(String, String)>) -> Vec<(String, String)> {
+    BinaryHeap::from(pairs).into_sorted_vec()
 }
 
 fn squeezed(value: &str) -> String {
