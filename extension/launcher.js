@@ -106,6 +106,7 @@ function addLauncher() {
   }
 
   async function toggle() {
+    if (document.querySelector(':modal')) return false; // It would lie over the chat.
     if (launcher.overlay?.toggle()) return true;
     // The chat needs a secure context and an origin, and frames inherit the lack of either.
     const state = isSecureContext && origin !== 'null' && (await ask('overlay'));

@@ -21,6 +21,8 @@ pub struct Hello {
 pub enum Command {
     /// Answers each `Update::Shield` that has a cover.
     Shielded,
+    /// An overlay that was kept has been opened again.
+    Reopened,
     WatchActivity(bool),
     FollowerBlocked(bool),
     ShowLeader,

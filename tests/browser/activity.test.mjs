@@ -11,6 +11,8 @@ scenario('the log tells what the agent did, without what it typed, and outlives 
   for (const words of ['Opened shop.test', 'Typed on shop.test', 'Sent a request to api.test'])
     await shows(panel, words);
 
+  const isStored = async () => JSON.stringify(await chrome.storage.session.get('activity')).includes('api.test');
+  await until('the log to be stored', () => stage.inWorker(isStored));
   await stage.restartWorker();
   await stage.fetch('https://other.test/echo');
   await shows(panel, 'Sent a request to other.test');

@@ -92,6 +92,18 @@ scenario('Escape closes the chat, focus returns, and the chat is kept', async (s
   assert.equal(welcomes(stage).length, 1);
 });
 
+scenario('opening a kept chat again brings back a closed leader', async (stage) => {
+  const page = await visit(stage);
+  await press(await openOverlay(stage, page), 'Close the chat');
+  await stage.browser.send('Target.closeTarget', { targetId: stage.leader.targetId });
+  await until(
+    'the launcher to tell',
+    async () => (await control(page, LAUNCHER))?.description?.value === 'Not running',
+  );
+  await press(page, LAUNCHER);
+  await until('a leader', async () => (await stage.leaders()).length);
+});
+
 scenario("the launcher stays out of print, full screen and the app's own pages", async (stage) => {
   const page = await visit(stage);
   for (const [enter, leave] of [

@@ -1,6 +1,6 @@
 // The user approves the agent's requests in the overlay, so neither the agent nor the page may reach into it.
 import assert from 'node:assert/strict';
-import { outcome, scenario, sleep, until } from '../support/index.mjs';
+import { accessibilityFaults, outcome, scenario, sleep, until } from '../support/index.mjs';
 import { hitKey, LAUNCHER, middleOf, openOverlay, overlayFrame } from '../support/views.mjs';
 import { press, reports, visit, welcomes, whereIs } from '../support/views.mjs';
 
@@ -122,6 +122,23 @@ scenario("the launcher takes none of the agent's clicks, and nothing of ours is 
   await openOverlay(stage, page);
   assert.equal(await isBlank(page.call), false);
   assert.equal(await isBlank(tab.send), true);
+});
+
+scenario('the agent is refused, and not let in, when the overlay does not answer', async (stage) => {
+  const page = await visit(stage);
+  await openOverlay(stage, page);
+  await userTypes(stage, page);
+  const follower = await stage.userSees('cherry=1');
+  const tab = await agentIn(stage);
+  const busy = follower.run('for (const end = Date.now() + 4000; Date.now() < end; );');
+  assert.match((await outcome(tab.send('Input.insertText', { text: 'yes' }))).error, /did not step aside/);
+  await busy;
+  await checkChatUntouched(stage);
+  await tab.send('Input.insertText', { text: 'yes' });
+});
+
+scenario('the overlay is accessible', async (stage) => {
+  assert.deepEqual(await accessibilityFaults(await openOverlay(stage, await visit(stage))), []);
 });
 
 scenario('a page learns nothing, and gets no chat by framing our page itself', async (stage) => {

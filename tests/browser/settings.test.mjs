@@ -70,7 +70,7 @@ scenario('the discovery setting is stored', async (stage) => {
   await stage.start();
   const options = await openOptions(stage);
   await shows(options, 'Starting SLICC');
-  await press(options, 'Tell SLICC what sites offer', 'checkbox');
+  await press(options, 'Discovery', 'checkbox');
   await until('the setting', () =>
     options.run(async () => (await chrome.storage.local.get()).settings?.discovery === false),
   );

@@ -1,4 +1,5 @@
 // The extension's own controls, found by role and name as a screen reader would, and used with real input.
+import { isDeepStrictEqual } from 'node:util';
 import { until } from './wait.mjs';
 import { html } from './web.mjs';
 
@@ -14,9 +15,17 @@ export async function middleOf(page, backendNodeId) {
   return { x: (border[0] + border[4]) / 2, y: (border[1] + border[5]) / 2 };
 }
 
-/** Waits for the control, and gives its middle. */
-export async function whereIs(page, name, role) {
-  const { backendDOMNodeId: backendNodeId } = await until(name, () => control(page, name, role));
+/** Waits until the control is there and has stopped moving, and gives its middle. */
+export function whereIs(page, name, role) {
+  let last;
+  return until(name, async () => {
+    const earlier = last;
+    last = await scrollTo(page, await control(page, name, role)).catch(() => undefined);
+    return isDeepStrictEqual(last, earlier) && last;
+  });
+}
+
+async function scrollTo(page, { backendDOMNodeId: backendNodeId }) {
   await page.call('DOM.scrollIntoViewIfNeeded', { backendNodeId });
   return middleOf(page, backendNodeId);
 }
@@ -56,7 +65,12 @@ export async function openPanel(stage, options) {
   return stage.userSees('/chat.html');
 }
 
-export const openOptions = ({ browser }) => browser.open(`chrome-extension://${browser.extensionId}/options.html`);
+export async function openOptions({ browser }) {
+  const page = await browser.open(`chrome-extension://${browser.extensionId}/options.html`);
+  const isFilled = '!!document.querySelector("#findings li") && !document.getElementById("vault").hidden';
+  await until('the options', () => page.run(isFilled));
+  return page;
+}
 
 /** Starts with a ready leader, and gives the user's view of a page. */
 export async function visit(stage, { body = '<input>', headers, url = 'https://shop.test/page', ...options } = {}) {

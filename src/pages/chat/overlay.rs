@@ -43,13 +43,19 @@ pub fn start() {
         let Ok(greeting) = Pending::new(Ok(window().field("firstMessage"))).await else { return };
         let Ok(port) = greeting.field("ports").field("0").dyn_into::<MessagePort>() else { return };
         link::open(greeting.field("data").text("token"), super::handle);
-        dom::on(&port, "message", |event| {
-            link::set_suspended(event.unchecked_ref::<MessageEvent>().data() != "opened")
-        });
+        dom::on(&port, "message", |event| set_open(event.unchecked_ref::<MessageEvent>().data() == "opened"));
         port.start();
         LAUNCHER.set(Some(port));
         tell_launcher(STARTED);
     });
+}
+
+/// A closed overlay keeps its chat, but not its port.
+fn set_open(is_open: bool) {
+    link::set_suspended(!is_open);
+    if is_open {
+        link::send(Command::Reopened);
+    }
 }
 
 /// Does nothing in the side panel.

@@ -45,8 +45,7 @@ pub async fn serve(port: Port) {
     };
     // A view that only reconnects must not bring back a leader that the user has closed.
     if surface != Surface::Options && !hello.returning {
-        super::set_handoff_unseen(false);
-        leader::ensure().await;
+        on_chat_opened().await;
     }
     let (told, watches_activity, unanswered_covers) = Default::default();
     let view = Rc::new(View { port, surface, told, watches_activity, unanswered_covers });
@@ -60,6 +59,11 @@ pub async fn serve(port: Port) {
     }
     VIEWS.with_borrow_mut(|views| views.retain(|other| !Rc::ptr_eq(other, &view)));
     ANSWERED.with(|signal| signal.notify());
+}
+
+async fn on_chat_opened() {
+    super::set_handoff_unseen(false);
+    leader::ensure().await;
 }
 
 /// Past the origin check the sender is our own code, so its word that it is returning can be taken.
@@ -83,6 +87,7 @@ impl View {
                 self.unanswered_covers.update(|count| count.saturating_sub(1));
                 ANSWERED.with(|signal| signal.notify());
             }
+            Command::Reopened => spawn_local(on_chat_opened()),
             Command::WatchActivity(watches) => {
                 self.watches_activity.set(watches);
                 spawn_local(refresh());
