@@ -31,19 +31,18 @@ export async function demonstrate(browser, { origin, sampleUrl }, folder, say) {
     return consoleIn(await browser.attach(targetId), say);
   }
 
-  say('A click on the toolbar icon opens the side panel.');
-  const panel = await browser.attach((await clickToolbar(browser)).targetId);
-  const inPanel = await newFollower([]);
-  await inPanel('tabs', /Shopping list/);
-  await save('panel.png', (file) => settled(panel, file));
-
   say('A click on the launcher opens the overlay.');
-  const known = await followers();
-  await panel.run('window.close()').catch(() => {});
   await clickLauncher(page);
-  const inOverlay = await newFollower(known);
+  const inOverlay = await newFollower([]);
   await inOverlay('eval document.title', /Shopping list/);
   await save('overlay.png', (file) => settled(page, file));
+
+  say('A click on the toolbar icon opens the side panel.');
+  const known = await followers();
+  const panel = await browser.attach((await clickToolbar(browser)).targetId);
+  const inPanel = await newFollower(known);
+  await inPanel('tabs', /Shopping list/);
+  await save('panel.png', (file) => settled(panel, file));
 }
 
 /** Lets transitions end first. */

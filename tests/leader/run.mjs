@@ -4,6 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { launch, QUIET_FLAGS } from '../support/browser.mjs';
 import { EXTENSION } from '../support/stage.mjs';
+import { loopbackOnly } from '../support/web.mjs';
 import { demonstrate } from './demo.mjs';
 import { serveLeader } from './server.mjs';
 
@@ -23,8 +24,7 @@ try {
 }
 
 async function runHeadless() {
-  const loopbackOnly = '--host-resolver-rules=MAP * ~NOTFOUND,EXCLUDE localhost,EXCLUDE 127.0.0.1';
-  browser = await launch({ extensions: [EXTENSION], flags: [...QUIET_FLAGS, loopbackOnly, '--no-proxy-server'] });
+  browser = await launch({ extensions: [EXTENSION], flags: [...QUIET_FLAGS, ...loopbackOnly()] });
   await demonstrate(browser, server, screenshots, console.log);
 }
 

@@ -39,17 +39,17 @@ export async function serve(routes) {
   const servers = [http.createServer(answer), https.createServer(selfSigned(), answer)];
   await Promise.all(servers.map((server) => once(server.listen(0, '127.0.0.1'), 'listening')));
   const [port, securePort] = servers.map((server) => server.address().port);
-  const rules = [
-    `MAP *:443 127.0.0.1:${securePort}`,
-    `MAP *:80 127.0.0.1:${port}`,
-    'MAP * ~NOTFOUND',
-    'EXCLUDE localhost',
-    'EXCLUDE 127.0.0.1',
-  ];
+  const everyName = [`MAP *:443 127.0.0.1:${securePort}`, `MAP *:80 127.0.0.1:${port}`];
   return {
     /** The same routes on `http://localhost:<port>`. */
     port,
-    flags: [`--host-resolver-rules=${rules.join(',')}`, '--no-proxy-server', '--ignore-certificate-errors'],
+    flags: [...loopbackOnly(everyName), '--ignore-certificate-errors'],
     close: () => servers.forEach((server) => server.close().closeAllConnections()),
   };
+}
+
+/** Flags under which a browser resolves no name but loopback's, and those that `rules` map. */
+export function loopbackOnly(rules = []) {
+  const all = [...rules, 'MAP * ~NOTFOUND', 'EXCLUDE localhost', 'EXCLUDE 127.0.0.1'];
+  return [`--host-resolver-rules=${all.join(',')}`, '--no-proxy-server'];
 }
