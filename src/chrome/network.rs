@@ -47,6 +47,11 @@ impl BodyReader {
     pub async fn next(&self) -> Result<Option<Uint8Array>, String> {
         Ok(Pending::new(Ok(self.read().into())).await?.field("value").dyn_into().ok())
     }
+
+    /// Reads the end of the body unwatched, so that Chrome lets go of the request.
+    pub fn finish(self) {
+        Pending::new(Ok(self.read().into()));
+    }
 }
 
 pub fn from_base64(text: &JsValue) -> Option<Uint8Array> {

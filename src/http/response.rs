@@ -34,6 +34,12 @@ impl Head {
         !self.is_bodiless(method) && !self.is_redirect()
     }
 
+    /// The size of the body as Chrome hands it over, if the head tells.
+    pub fn body_size(&self) -> Option<u32> {
+        let is_plain = ["content-encoding", "transfer-encoding"].iter().all(|name| self.headers.get(name).is_none());
+        self.headers.get("content-length").filter(|_| is_plain)?.parse().ok()
+    }
+
     /// What every client gets: scrubbed, and without the connection's own headers.
     pub fn for_client(&self, keyring: &Keyring) -> Result<Self, Failure> {
         if !(200..600).contains(&self.status) {
@@ -166,6 +172,14 @@ mod tests {
         sent.reason = "No fake-value".into();
         let shown = sent.for_client(&keyring).unwrap();
         assert_eq!((lines(&shown.headers), shown.reason), (format!("{a}: \u{ff}{b}"), format!("No {a}")));
+    }
+
+    #[test]
+    fn a_length_counts_only_for_a_plain_body() {
+        assert_eq!(head(200, "Content-Length: 9").body_size(), Some(9));
+        for coding in ["content-encoding: gzip", "transfer-encoding: chunked"] {
+            assert_eq!(head(200, &format!("content-length: 9|{coding}")).body_size(), None);
+        }
     }
 
     #[test]

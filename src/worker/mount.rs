@@ -26,7 +26,6 @@ pub async fn serve(port: Port, admitted: Result<(), Refusal>) {
         }
         return;
     }
-    port.hold_worker();
     while let Some(call) = port.next().await {
         let port = port.clone();
         spawn_local(async move { or(port.closed(), async { respond(&port, &call, answer(&call).await) }).await });

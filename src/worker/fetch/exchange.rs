@@ -26,6 +26,8 @@ pub struct Reply {
     pub head: Head,
     pub server: Server,
     body: Option<BodyReader>,
+    /// How many bytes are still to come, if that is known.
+    missing: Option<u32>,
     abort: Abort,
 }
 
@@ -52,22 +54,21 @@ pub async fn send(hop: &Hop, body: &Body, redirected_by: Option<Server>) -> Resu
     hop.secrets_used.iter().for_each(|name| activity::record(Action::SecretUsed(name.clone()), host));
     let abort = Abort(Some(AbortController::new().expect("an AbortController can always be made")));
     let (response, seen) = fetch(hop, body, &abort).await?;
-    let head = match (seen.head, &response) {
-        // `fetch` fails on a redirect to a scheme that it cannot load, even when told not to follow.
-        (Some(head), _) if response.is_ok() || head.location().is_some() => head,
-        (_, Err(cause)) => return Err(Failure::Network(format!("{host}: {}", seen.error.as_ref().unwrap_or(cause)))),
-        (_, Ok(_)) => return Err(Failure::Network(format!("{host}: Chrome withholds this site from the extension"))),
+    // `fetch` fails on a redirect to a scheme that it cannot load, even when told not to follow.
+    let Some(head) = seen.head.filter(|head| response.is_some() || head.location().is_some()) else {
+        let cause = seen.error.as_deref().unwrap_or("Chrome withholds this site from the extension");
+        return Err(Failure::Network(format!("{host}: {cause}")));
     };
 
     // A name's address is known only now. The request has gone, but its answer goes no further.
     let resolved = seen.ip.filter(|ip| !ip.is_empty()).map(|ip| Zone::of(&ip));
     refuse(resolved.and_then(|zone| zone.objection(redirected_by.and_then(|server| server.resolved))))?;
-    let body = response.ok().as_ref().and_then(BodyReader::of);
-    Ok(Reply { head, server: Server { named, resolved }, body, abort })
+    let body = response.as_ref().and_then(BodyReader::of);
+    Ok(Reply { missing: head.body_size(), head, server: Server { named, resolved }, body, abort })
 }
 
-/// The header rule lasts no longer than this.
-async fn fetch(hop: &Hop, body: &Body, abort: &Abort) -> Result<(Result<JsValue, String>, Seen), Failure> {
+/// Gives the response, unless `fetch` failed. Its own error would not say why.
+async fn fetch(hop: &Hop, body: &Body, abort: &Abort) -> Result<(Option<JsValue>, Seen), Failure> {
     let Delivery { by_fetch, by_rule, is_reusable } = Delivery::of(hop);
     let watch = Watch::begin().await;
     let rule = rules::install(by_rule, is_reusable).await?;
@@ -83,10 +84,10 @@ async fn fetch(hop: &Hop, body: &Body, abort: &Abort) -> Result<(Result<JsValue,
         "redirect": "manual",
         "signal": abort.0.as_ref().map(AbortController::signal),
     };
-    let response = network::fetch(&format!("{}#{}{}", hop.url(), watch.tag(), rule.mark()), &options).await;
+    let response = network::fetch(&format!("{}#{}{}", hop.url(), watch.tag(), rule.mark()), &options).await.ok();
     drop(rule);
 
-    let status = response.as_ref().ok().and_then(|response| response.integer("status"));
+    let status = response.as_ref().and_then(|response| response.integer("status"));
     let is_complete = |seen: &Seen| match (&seen.head, status) {
         (_, None) => seen.error.is_some(),
         (None, _) => false,
@@ -107,8 +108,12 @@ impl Reply {
             Some(body) => body.next().await.map_err(broken)?,
             None => None,
         };
-        if chunk.is_none() {
+        self.missing =
+            self.missing.zip(chunk.as_ref()).and_then(|(missing, chunk)| missing.checked_sub(chunk.length()));
+        if chunk.is_none() || self.missing == Some(0) {
             self.abort.0 = None;
+            // Chrome's word that the body is over takes a detour through its browser process. We need not wait for it.
+            self.body.take().into_iter().for_each(BodyReader::finish);
         }
         Ok(chunk)
     }

@@ -28,9 +28,7 @@ pub use rules::sweep;
 pub async fn serve(port: Port, admitted: Result<(), Refusal>) {
     let Some(first) = port.next().await else { return };
     let admitted = admitted.map_err(|refusal| Failure::Invalid(format!("fetch-proxy refused the sender: {refusal}")));
-    if admitted.is_ok() {
-        port.hold_worker();
-    }
+    let is_admitted = admitted.is_ok();
     let answer = async {
         match first.text("type").as_deref() {
             Some("raw-probe" | "raw-request") => raw::answer(&port, first, admitted).await,
@@ -39,6 +37,8 @@ pub async fn serve(port: Port, admitted: Result<(), Refusal>) {
     };
     // The app aborts by closing the port. Dropping the work ends the transfer.
     or(port.closed(), answer).await;
+    // The app closes the port when it has read all, and in raw mode posts credits until then.
+    while is_admitted && port.next().await.is_some() {}
 }
 
 /// Sends the request, and again for each redirect.

@@ -19,15 +19,12 @@ const UPLOAD_WINDOW: u32 = 8;
 
 pub async fn answer(port: &Port, message: JsValue, admitted: Result<(), Failure>) {
     let keyring = secrets::current();
-    let is_admitted = admitted.is_ok();
     let outcome = match admitted {
         Ok(()) if message.field("type") == "raw-probe" => Ok(probe_reply()),
         Ok(()) => relay(port, &message, &keyring).await.map(|()| object! { "type": "raw-response-end" }),
         Err(refusal) => Err(refusal),
     };
     port.post(&outcome.unwrap_or_else(|failure| error_message(&failure, &keyring))).ok();
-    // The app posts credits while it drains, and closes the port itself.
-    while is_admitted && port.next().await.is_some() {}
 }
 
 /// Chrome streams an upload only over HTTP/2, and tells whether a server speaks it only by failing.
