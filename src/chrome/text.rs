@@ -8,7 +8,7 @@ use js_sys::JsString;
 use wasm_bindgen::prelude::*;
 
 /// In UTF-16 units, of which each takes at most three bytes.
-const PIECE_LENGTH: u32 = 32 << 10;
+pub const PIECE_LENGTH: u32 = 32 << 10;
 
 thread_local! {
     static ENCODER: Encoder = Encoder::new();

@@ -3,6 +3,7 @@
 //! Patterns are long, so looking at a few bytes in every so many cannot miss one. Only around a sample that some pattern
 //! contains does the automaton read the text, and it reads no byte twice, which keeps the worst case linear.
 
+use std::cell::OnceCell;
 use std::collections::BinaryHeap;
 
 use super::automaton::Automaton;
@@ -11,7 +12,8 @@ pub use super::automaton::State;
 pub struct Matcher {
     patterns: Vec<Pattern>,
     filter: Filter,
-    automaton: Automaton,
+    /// Most of the cost of building, and most short texts never need it.
+    automaton: OnceCell<Automaton>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -34,8 +36,7 @@ impl Matcher {
     pub fn new(patterns: Vec<Pattern>) -> Self {
         // A heap sort is a fraction of the code of `sort`.
         let patterns = BinaryHeap::from(patterns).into_sorted_vec();
-        let texts: Vec<&[u8]> = patterns.iter().map(|pattern| pattern.text.as_bytes()).collect();
-        Self { filter: Filter::new(&texts), automaton: Automaton::new(&texts), patterns }
+        Self { filter: Filter::new(&texts(&patterns)), automaton: OnceCell::new(), patterns }
     }
 
     pub fn pattern(&self, found: &Match) -> &Pattern {
@@ -45,25 +46,24 @@ impl Matcher {
     /// The matches in order. They may overlap, but none lies within another.
     pub fn find(&self, text: &[u8]) -> Vec<Match> {
         let mut matches = Vec::new();
-        self.resume(&mut State::default(), text, 0, &mut matches);
+        if self.filter.suspects(text) {
+            self.resume(&mut State::default(), text, 0, &mut matches);
+        }
         matches
     }
 
     /// Like `find`, for the next `chunk` of a text. Positions count from `offset` at the chunk's start.
     pub fn resume(&self, state: &mut State, chunk: &[u8], offset: usize, matches: &mut Vec<Match>) {
-        if self.patterns.is_empty() {
-            return;
-        }
-        let mut read = 0;
+        let (automaton, mut read) = (self.automaton(), 0);
         // Follows every match that may start within `from..to`, and any that is under way, to its end.
         let mut follow = |from: usize, to: usize| {
             if read < from {
                 (read, *state) = (from, State::default());
             }
-            while read < chunk.len() && read < to + self.automaton.depth(*state) {
-                *state = self.automaton.step(*state, chunk[read]);
+            while read < chunk.len() && read < to + automaton.depth(*state) {
+                *state = automaton.step(*state, chunk[read]);
                 read += 1;
-                if let Some(pattern) = self.automaton.completed(*state) {
+                if let Some(pattern) = automaton.completed(*state) {
                     self.record(pattern, offset + read, matches);
                 }
             }
@@ -92,11 +92,19 @@ impl Matcher {
 
     /// How many of the last bytes read could be the beginning of one of the `wanted` secrets.
     pub fn unfinished(&self, state: State, wanted: &[bool]) -> usize {
-        self.automaton.begun(state, &|pattern, length| {
+        self.automaton().begun(state, &|pattern, length| {
             let pattern = &self.patterns[pattern];
             wanted[pattern.secret] && pattern.text.len() > length
         })
     }
+
+    fn automaton(&self) -> &Automaton {
+        self.automaton.get_or_init(|| Automaton::new(&texts(&self.patterns)))
+    }
+}
+
+fn texts(patterns: &[Pattern]) -> Vec<&[u8]> {
+    patterns.iter().map(|pattern| pattern.text.as_bytes()).collect()
 }
 
 const SAMPLE_BYTES: usize = size_of::<u64>();
@@ -127,6 +135,12 @@ impl Filter {
             }
         }
         filter
+    }
+
+    fn suspects(&self, text: &[u8]) -> bool {
+        let rest = text.get(self.next_suspect(text, 0)..).unwrap_or_default();
+        // The last samples may hold all that counts, and still be too short to be read in place.
+        rest.len() >= SAMPLE_BYTES || self.next_suspect(&[rest, &[0; SAMPLE_BYTES]].concat(), 0) < rest.len()
     }
 
     /// The first sample from `at` on that a pattern may contain, or that the text is too short for.

@@ -1,7 +1,7 @@
 //! Scrubs JavaScript values where they are. Wasm memory stays flat, and a clean value comes back untouched.
 
 use js_sys::{Array, JSON, JsString, Object, Reflect};
-use slicc_bridge::chrome::text::read_pieces;
+use slicc_bridge::chrome::text::{PIECE_LENGTH, read_pieces};
 use slicc_bridge::secrets::Keyring;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -48,6 +48,12 @@ fn scrub_fields(keyring: &Keyring, object: &Object, level: u32) {
 }
 
 fn holds_value(keyring: &Keyring, text: &JsString) -> bool {
+    // A whole text seldom needs what a stream does, which takes milliseconds to build after a wake.
+    if text.length() <= PIECE_LENGTH {
+        let mut holds = false;
+        read_pieces(text, &mut |whole| holds = keyring.holds_value(whole));
+        return holds;
+    }
     let mut scrubber = keyring.patient_scrubber();
     read_pieces(text, &mut |piece| drop(scrubber.push(piece)));
     scrubber.finish();
