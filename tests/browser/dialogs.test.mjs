@@ -1,0 +1,62 @@
+// The agent answers the dialogs that it caused, and never the user's.
+import assert from 'node:assert/strict';
+import { click, fails, skipTime } from '../support/agent.mjs';
+import { html, scenario, until } from '../support/index.mjs';
+
+async function openForm(stage) {
+  stage.routes['/form'] = html(`<button onclick="window.answer = prompt('Name?')">Ask</button>`);
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/form');
+  await tab.send('Page.enable');
+  return tab;
+}
+
+scenario("a click's dialog waits for the agent, also across a worker restart", async (stage) => {
+  const tab = await openForm(stage);
+  await click(tab, 'button');
+  await fails(tab.evaluate('1'), /prompt dialog: "Name\?".*dialog-accept/);
+  assert.deepEqual(await stage.events('Page.javascriptDialogOpening'), []);
+  await tab.send('Page.handleJavaScriptDialog', { accept: false });
+  assert.equal(await tab.evaluate('answer'), null);
+
+  await click(tab, 'button');
+  await stage.restartWorker();
+  await tab.send('Page.enable');
+  await tab.send('Page.handleJavaScriptDialog', { accept: true, promptText: 'Ann' });
+  assert.equal(await tab.evaluate('answer'), 'Ann');
+});
+
+scenario("a script's dialogs are named one after another", async (stage) => {
+  const tab = await openForm(stage);
+  await fails(tab.evaluate('alert("One"), window.answer = confirm("Two")'), /alert dialog: "One"/);
+  await tab.send('Page.handleJavaScriptDialog', { accept: true });
+  await fails(tab.evaluate('1'), /confirm dialog: "Two".*dialog-accept/);
+  await tab.send('Page.handleJavaScriptDialog', { accept: true });
+  assert.equal(await tab.evaluate('answer'), true);
+});
+
+scenario('the agent can leave a page that asks whether to', async (stage) => {
+  const tab = await openForm(stage);
+  await tab.evaluate('void (onbeforeunload = (event) => event.preventDefault())');
+  await click(tab, 'body');
+  await fails(tab.send('Page.navigate', { url: 'https://other.test/' }), /beforeunload dialog/);
+  await tab.send('Page.handleJavaScriptDialog', { accept: true });
+  await stage.listed('other.test');
+  assert.equal(await tab.evaluate('location.host'), 'other.test');
+});
+
+scenario("the user's dialog is theirs to answer", async (stage) => {
+  const tab = await openForm(stage);
+  await tab.send('Page.bringToFront');
+  await skipTime(stage, 5);
+  const page = await stage.userSees('shop.test');
+  await page.call('Page.enable');
+  let isOpen = false;
+  stage.browser.onEvent(({ method }) => (isOpen ||= method === 'Page.javascriptDialogOpening'));
+  const answer = page.run('confirm("Save?")');
+  await until('the dialog', () => isOpen);
+  await fails(tab.send('Page.handleJavaScriptDialog', { accept: false }), /waiting for the user.*"Save\?"/);
+  await page.call('Page.handleJavaScriptDialog', { accept: true });
+  assert.equal(await answer, true);
+  assert.equal(await tab.evaluate('6 * 7'), 42);
+});

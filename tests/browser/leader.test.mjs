@@ -1,0 +1,67 @@
+// One pinned leader tab, whatever Chrome and the user do to it.
+import assert from 'node:assert/strict';
+import { tabsOf } from '../support/agent.mjs';
+import { clickToolbar, HOSTED, isLeaderUrl, redirect, scenario, scratchDir, sleep, until } from '../support/index.mjs';
+import { fire, shows } from '../support/views.mjs';
+
+const leaders = async (stage) => (await tabsOf(stage)).filter((tab) => isLeaderUrl(tab.url || tab.pendingUrl));
+
+async function checkOneLeader(stage) {
+  const isKept = ({ pinned, autoDiscardable, status }) => pinned && !autoDiscardable && status === 'complete';
+  await until('one pinned leader', async () => (await leaders(stage)).map(isKept).join() === 'true');
+  await sleep(300);
+  const found = await leaders(stage);
+  assert.equal(found.length, 1);
+  assert.equal(new URL(found[0].url).searchParams.get('ext'), stage.browser.extensionId);
+  return found[0];
+}
+
+scenario('the leader is pinned on install, and a second one is closed', async (stage) => {
+  await stage.start();
+  const { id, url } = await checkOneLeader(stage);
+  await stage.browser.send('Target.createTarget', { url });
+  assert.equal((await checkOneLeader(stage)).id, id);
+  await stage.clickToolbar();
+  assert.equal(await stage.leader.run('link.closed'), false, 'the working leader was reloaded');
+});
+
+scenario('a restored leader is adopted after each restart', async (stage) => {
+  const options = { profile: scratchDir(), flags: ['--restore-last-session'] };
+  for (let start = 0; start < 3; start++) {
+    await stage.launch(options);
+    await stage.clickToolbar();
+    await checkOneLeader(stage);
+    await stage.lead();
+  }
+});
+
+scenario('a closed leader stays closed until asked for, and quick requests open one', async (stage) => {
+  await stage.start();
+  await stage.browser.send('Target.closeTarget', { targetId: stage.leader.targetId });
+  await stage.browser.open('https://shop.test/');
+  assert.deepEqual(await leaders(stage), []);
+  const commands = Object.keys(stage.manifest.commands).filter((name) => name.includes('leader'));
+  await Promise.all([1, 2, 3, 4].map(() => fire(stage, 'commands', 'onCommand', commands[0])));
+  await checkOneLeader(stage);
+});
+
+scenario('a discarded leader comes back with the panel, also to a new worker', async (stage) => {
+  await stage.launch();
+  const { id } = await checkOneLeader(stage);
+  assert((await stage.inWorker((id) => chrome.tabs.discard(id), id)).discarded);
+  await stage.browser.stopWorker();
+  await stage.clickToolbar();
+  await checkOneLeader(stage);
+  await stage.lead();
+});
+
+scenario('after a move to SLICC 7, no further tab is opened', async (stage) => {
+  stage.routes['/'] = redirect('/os/');
+  await stage.launch();
+  const appTabs = async () => (await tabsOf(stage)).filter(({ url }) => url.startsWith(HOSTED));
+  await until('the move', async () => (await appTabs())[0]?.url === `${HOSTED}/os/`);
+  await stage.inWorker((id) => chrome.tabs.remove(id), (await appTabs())[0].id);
+  await clickToolbar(stage.browser);
+  await shows(await stage.userSees('/chat.html'), 'SLICC 6');
+  assert.deepEqual(await appTabs(), []);
+});

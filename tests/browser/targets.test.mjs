@@ -1,0 +1,106 @@
+// Tabs and windows, which the extension answers for itself, and plain commands.
+import assert from 'node:assert/strict';
+import { fails, isAttached, tabsOf } from '../support/agent.mjs';
+import { HOSTED, plain, scenario, until } from '../support/index.mjs';
+
+scenario('tabs are opened in the background, listed, attached by count, and closed', async (stage) => {
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  const { targetId, sessionId } = tab;
+  const { targetInfo } = await stage.cdp('Target.getTargetInfo', { targetId });
+  assert.deepEqual(await stage.listed('shop.test'), { ...targetInfo, url: 'https://shop.test/', active: false });
+  await tab.send('Page.bringToFront');
+  assert.equal((await stage.listed('shop.test')).active, true);
+
+  await Promise.all([stage.attach(targetId), stage.attach(targetId)]);
+  for (const attach of [1, 2, 3]) {
+    assert.equal(await tab.evaluate(`${attach}`), attach);
+    await stage.cdp('Target.detachFromTarget', { sessionId });
+  }
+  await fails(tab.evaluate('1'), /^Runtime.evaluate: No tab attached for sessionId/);
+  assert.equal(await isAttached(stage, tab), false);
+  assert.deepEqual(await stage.cdp('Target.closeTarget', { targetId }), { success: true });
+  await fails(stage.attach(targetId), /No target/);
+  await fails(stage.cdp('Target.setDiscoverTargets', { discover: true }), /not offered/);
+  await stage.checkBridgeUndisturbed();
+});
+
+scenario('windows are opened, measured and moved', async (stage) => {
+  await stage.start();
+  const place = { left: 20, top: 30, width: 520, height: 400 };
+  const options = { url: 'https://shop.test/', newWindow: true, decorated: false, ...place };
+  const { targetId } = await stage.cdp('Target.createTarget', options);
+  const { windowId, bounds } = await stage.cdp('Browser.getWindowForTarget', { targetId });
+  assert.deepEqual(bounds, { ...place, windowState: 'normal' });
+  assert.equal((await tabsOf(stage, { windowType: 'popup' }))[0].windowId, windowId);
+  await stage.cdp('Browser.setWindowBounds', { windowId, bounds: { width: 600 } });
+  assert.deepEqual((await stage.cdp('Browser.getWindowBounds', { windowId })).bounds, { ...bounds, width: 600 });
+  const leaders = await stage.cdp('Browser.getWindowForTarget', await stage.listed(HOSTED));
+  await fails(stage.cdp('Browser.setWindowBounds', { ...leaders, bounds: { windowState: 'minimized' } }), /refused/);
+});
+
+scenario("the agent's tabs share one group per window, however often the link drops", async (stage) => {
+  await stage.start();
+  for (let run = 0; run < 3; run++) {
+    await Promise.all([1, 2].map(() => stage.cdp('Target.createTarget', { url: 'https://shop.test/' })));
+    await stage.leader.run('link.port.disconnect()');
+    await stage.dial();
+  }
+  await until('six grouped tabs', async () => (await tabsOf(stage)).filter(({ groupId }) => groupId >= 0).length === 6);
+  assert.deepEqual((await stage.inWorker(() => chrome.tabGroups.query({}))).map(({ title }) => title), ['slicc']);
+});
+
+scenario("results, errors and events keep Chrome's words and order", async (stage) => {
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  const value = [1, -2.5, null, 'é 日本 🍦 "\\\n', { nested: [{}] }];
+  assert.deepEqual(await tab.evaluate(JSON.stringify(value)), value);
+  await fails(tab.evaluate('1', { contextId: 987654 }), /Cannot find context with specified id/);
+  await fails(tab.send('Nothing.doing'), /wasn't found/);
+  const heardBeforeAnswer = async (sessionId) => {
+    await link.cdp('Runtime.enable', {}, sessionId);
+    return link.pushed.filter((event) => event.sessionId === sessionId).map(({ method }) => method);
+  };
+  assert.deepEqual(await stage.inLeader('enable', heardBeforeAnswer, [tab.sessionId]), ['Runtime.executionContextCreated']);
+});
+
+scenario('a reply over 64 MiB is an error that says so', async (stage) => {
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  await fails(tab.send('Runtime.evaluate', { expression: '"x".repeat(65 << 20)' }, 90_000), /64 MiB/);
+  assert.equal(await tab.evaluate('6 * 7'), 42);
+});
+
+scenario('every navigation ends in a load event, and only its own', async (stage) => {
+  let finishSlow;
+  stage.routes['/slow'] = (_, response) => (finishSlow = () => response.end('slow'));
+  stage.routes['/file'] = plain('data', { 'content-disposition': 'attachment' });
+  await stage.start();
+  await stage.browser.send('Browser.setDownloadBehavior', { behavior: 'deny' });
+  const [tab, other] = [await stage.agentOpens('https://shop.test/'), await stage.agentOpens('https://other.test/')];
+  for (const each of [tab, other]) await each.send('Page.enable');
+  const loads = async () => (await stage.events('Page.loadEventFired')).map(({ sessionId }) => sessionId);
+  await tab.send('Page.navigate', { url: 'https://shop.test/#part' });
+  await tab.send('Page.navigate', { url: 'https://shop.test/file' });
+  await stage.event('Page.downloadWillBegin');
+  const slow = tab.send('Page.navigate', { url: 'https://shop.test/slow' });
+  await until('the request', () => finishSlow);
+  await other.evaluate('void location.reload()');
+  await stage.event('Page.frameStoppedLoading', ({ sessionId }) => sessionId === other.sessionId);
+  finishSlow();
+  await slow;
+  await until('three loads', async () => (await loads()).length >= 3);
+  assert.deepEqual(await loads(), Array(3).fill(tab.sessionId));
+});
+
+scenario("a navigation in the user's tab is announced, and attached only for a script", async (stage) => {
+  await stage.start();
+  const page = await stage.browser.open('https://mine.test/');
+  const { sessionId } = await stage.event('Page.frameNavigated', ({ params }) => params.frame.url === 'https://mine.test/');
+  const tab = { ...stage.session(sessionId), targetId: (await stage.listed('mine.test')).targetId };
+  await tab.send('Runtime.enable');
+  assert.equal(await isAttached(stage, tab), false);
+  await tab.evaluate('document.title = "Scripted"');
+  assert.equal(await page.run('document.title'), 'Scripted');
+  await until('the debugger to leave', async () => !(await isAttached(stage, tab)));
+});
