@@ -7,6 +7,8 @@ use crate::address::Address;
 use crate::leader::{Page, Site};
 use crate::settings::{Settings, is_within};
 
+pub const BLOCKED: &str = "the user blocked this site";
+
 pub struct Guard {
     pub site: Site,
     pub settings: Rc<Settings>,
@@ -25,7 +27,7 @@ impl Access {
     pub fn check(self) -> Result<(), Cause> {
         match self {
             Self::Open => Ok(()),
-            Self::Blocked => Err(Cause::Refused("the user blocked this site")),
+            Self::Blocked => Err(Cause::Refused(BLOCKED)),
             Self::Protected => {
                 Err(Cause::Refused("SLICC itself, extensions, local files and Chrome's pages are off limits"))
             }

@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 
 pub const ADD_SCRIPT: &str = "Page.addScriptToEvaluateOnNewDocument";
 pub const REMOVE_SCRIPT: &str = "Page.removeScriptToEvaluateOnNewDocument";
+pub const SCREENCAST: &str = "Page.startScreencast";
 const ADD_BINDING: &str = "Runtime.addBinding";
 
 /// Besides `*.enable` and `Emulation.set*`.
-const LASTING: [&str; 11] = [
+const LASTING: [&str; 12] = [
+    SCREENCAST,
     ADD_SCRIPT,
     ADD_BINDING,
     "Network.emulateNetworkConditions",
@@ -22,7 +24,7 @@ const LASTING: [&str; 11] = [
 ];
 
 /// A tab with one of these is not let go when idle: what happened meanwhile would be missed.
-const RECORDING: [&str; 4] = ["Network.enable", "Fetch.enable", ADD_BINDING, ADD_SCRIPT];
+const RECORDING: [&str; 5] = [SCREENCAST, "Network.enable", "Fetch.enable", ADD_BINDING, ADD_SCRIPT];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Setup {
@@ -94,6 +96,7 @@ fn is_lasting(method: &str) -> bool {
 fn undone_by(method: &str) -> Option<String> {
     match method {
         REMOVE_SCRIPT => Some(ADD_SCRIPT.into()),
+        "Page.stopScreencast" => Some(SCREENCAST.into()),
         "Runtime.removeBinding" => Some(ADD_BINDING.into()),
         _ => (method.strip_suffix(".disable").map(|domain| format!("{domain}.enable")))
             .or_else(|| method.strip_prefix("Emulation.clear").map(|what| format!("Emulation.set{what}"))),

@@ -20,8 +20,6 @@ pub struct Tab {
     pub unloaded: bool,
     pub frozen: bool,
     pub is_loaded: bool,
-    /// When it was last made the active tab of its window.
-    pub accessed_at: f64,
 }
 
 impl Tab {
@@ -39,7 +37,6 @@ impl Tab {
             unloaded: is("discarded") || tab.field("status") == "unloaded",
             frozen: is("frozen"),
             is_loaded: tab.field("status") == "complete",
-            accessed_at: tab.number("lastAccessed").unwrap_or_default(),
         }
     }
 }

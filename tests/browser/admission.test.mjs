@@ -45,7 +45,7 @@ scenario('other origins, tabs, frames and extensions are refused on every port',
   const query = leaderQuery(stage);
   const strangers = [
     `http://localhost:${stage.web.port}/${query}`,
-    `http://www.sliccy.ai/${query}`,
+    `${HOSTED}.other.test/${query}`,
     `https://sub.sliccy.ai/${query}`,
     `${HOSTED}/preview/page.html${query}`,
     `${HOSTED}/?cherry=1`,

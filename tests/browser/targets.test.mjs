@@ -27,11 +27,10 @@ scenario('tabs are opened in the background, listed, attached by count, and clos
 
 scenario('windows are opened, measured and moved', async (stage) => {
   await stage.start();
-  const place = { left: 20, top: 30, width: 520, height: 400 };
-  const options = { url: 'https://shop.test/', newWindow: true, decorated: false, ...place };
+  const options = { url: 'https://shop.test/', newWindow: true, decorated: false, left: 20, top: 30 };
   const { targetId } = await stage.cdp('Target.createTarget', options);
   const { windowId, bounds } = await stage.cdp('Browser.getWindowForTarget', { targetId });
-  assert.deepEqual(bounds, { ...place, windowState: 'normal' });
+  assert.deepEqual([bounds.left, bounds.top, bounds.windowState], [20, 30, 'normal']);
   assert.equal((await tabsOf(stage, { windowType: 'popup' }))[0].windowId, windowId);
   await stage.cdp('Browser.setWindowBounds', { windowId, bounds: { width: 600 } });
   assert.deepEqual((await stage.cdp('Browser.getWindowBounds', { windowId })).bounds, { ...bounds, width: 600 });

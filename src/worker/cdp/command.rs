@@ -7,7 +7,7 @@ use slicc_bridge::chrome::{debugger, tabs};
 use wasm_bindgen::JsValue;
 
 use super::route::{self, NO_CONTEXT};
-use super::{Outcome, answer, attach, contexts, cookies, events, focus, frames, guard, switches, table, unmask};
+use super::{Outcome, answer, attach, capture, contexts, cookies, events, focus, frames, guard, switches, table, unmask};
 use crate::activity;
 use crate::ui::shield::{self, Cover};
 
@@ -79,6 +79,7 @@ async fn perform(tab: TabId, ticket: Ticket, Command { method, params }: &Comman
             table::with_tab(tab, |tab| tab.loading_since = Some(now()));
             send(tab, method, params).await
         }
+        "Page.captureScreenshot" => capture::screenshot(tab, params).await,
         "Input.insertText" => unmask::insert_text(tab, params).await,
         _ if kind == Kind::Script => run_script(tab, method, params).await,
         _ if methods::uses_cookies(method) => cookies::run(tab, method, params).await,

@@ -8,7 +8,7 @@ use slicc_bridge::chrome::js::{Fields, now, object};
 use slicc_bridge::protocol::bridge::EVENT;
 use wasm_bindgen::JsValue;
 
-use super::{SCRIPT_SESSION, contexts, dialogs, frames, guard, table};
+use super::{SCRIPT_SESSION, capture, contexts, dialogs, frames, guard, table};
 use crate::{bridge, control};
 
 pub const LOADED: &str = "Page.loadEventFired";
@@ -31,6 +31,7 @@ fn digest(tab: TabId, child: &Child, method: &str, params: &JsValue) -> bool {
     let session = || params.text("sessionId").unwrap_or_default();
     match method {
         _ if method.starts_with("Runtime.") => return contexts::translate(tab, child, method, params),
+        _ if guard::withholds(tab, method, params) => {}
         "Target.attachedToTarget" => frames::on_child_attached(tab, session()),
         // On this event the app would close its port, and lose every session.
         "Target.detachedFromTarget" => {
@@ -53,6 +54,7 @@ fn digest(tab: TabId, child: &Child, method: &str, params: &JsValue) -> bool {
         }
         LOADED => return child.is_none() && may_hear_load(tab),
         "Page.frameAttached" => return true,
+        "Page.screencastFrame" | "Page.screencastVisibilityChanged" => return capture::is_agents_screencast(tab),
         _ => return child.is_none() && !method.starts_with("Target.") && !method.starts_with("Inspector."),
     }
     false

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use slicc_bridge::activity::Action;
 use slicc_bridge::cdp::TabId;
+use slicc_bridge::cdp::guard::BLOCKED;
 use slicc_bridge::chrome::js::{Fields, Pending, as_items, now, object};
 use slicc_bridge::chrome::tabs::{self, Tab};
 use slicc_bridge::chrome::{self, windows};
@@ -17,18 +18,19 @@ use crate::wait::Lock;
 const GROUP_TITLE: &str = "slicc";
 /// Chrome lets a page open a tab for this long after a click.
 const GESTURE_MS: f64 = 5000.0;
-const SETTLE_MS: f64 = 2000.0;
+/// In a tab that the user is looking at, a later opening is more likely their own click.
+const WATCHED_GESTURE_MS: f64 = 1000.0;
 
 thread_local! {
     static GESTURE: Cell<Option<Gesture>> = const { Cell::new(None) };
     static GROUPING: &'static Lock = Lock::leak();
 }
 
-/// The agent's latest click or key.
+/// The agent's latest click or key, and what was in front then. Afterwards Chrome can no longer tell.
 struct Gesture {
     tab: TabId,
     at: f64,
-    /// Asked for beforehand: once a popup is open, Chrome no longer says which window had the focus.
+    active_tabs: Pending,
     window: Pending,
 }
 
@@ -39,17 +41,15 @@ pub fn note_action(tab: TabId, action: &Action, params: &JsValue) {
         _ => params.flag("userGesture") == Some(true),
     };
     if may_open_a_tab {
-        GESTURE.set(Some(Gesture { tab, at: now(), window: chrome::call("windows.getLastFocused", &[]) }));
+        let active_tabs = chrome::call("tabs.query", &[object! { "active": true }]);
+        GESTURE.set(Some(Gesture { tab, at: now(), active_tabs, window: chrome::call("windows.getLastFocused", &[]) }));
     }
 }
 
 /// A page has opened a tab or a popup.
 pub fn on_opened(details: &JsValue) {
-    let gesture = GESTURE.take();
-    let is_cause =
-        |gesture: &Gesture| details.integer("sourceTabId") == Some(gesture.tab) && now() - gesture.at < GESTURE_MS;
-    match (gesture, details.integer("tabId")) {
-        (Some(gesture), Some(opened)) if is_cause(&gesture) => {
+    match (GESTURE.take(), details.integer("tabId")) {
+        (Some(gesture), Some(opened)) if details.integer("sourceTabId") == Some(gesture.tab) => {
             spawn_local(put_behind(opened, details.text("url").unwrap_or_default(), gesture));
         }
         (unrelated, _) => GESTURE.set(unrelated),
@@ -57,15 +57,12 @@ pub fn on_opened(details: &JsValue) {
 }
 
 async fn put_behind(opened: TabId, url: String, gesture: Gesture) {
-    let Ok(all) = tabs::query(object! {}).await else { return };
-    let Some(tab) = all.iter().find(|tab| tab.id == opened) else { return };
-    let others = all.iter().filter(|other| other.window == tab.window && other.id != opened);
-    let earlier = others.max_by(|one, other| one.accessed_at.total_cmp(&other.accessed_at));
-    // In the tab that the user is looking at, a later opening is more likely their own click.
-    if earlier.is_some_and(|earlier| earlier.id == gesture.tab) && now() - gesture.at > SETTLE_MS {
-        return;
-    }
-    if let Some(earlier) = earlier.filter(|_| tab.active) {
+    let delay = now() - gesture.at;
+    let were_active: Vec<_> = as_items(&gesture.active_tabs.await.unwrap_or_default()).iter().map(Tab::read).collect();
+    let is_watched = were_active.iter().any(|tab| tab.id == gesture.tab);
+    let is_agents = delay < if is_watched { WATCHED_GESTURE_MS } else { GESTURE_MS };
+    let (true, Ok(tab)) = (is_agents, tabs::get(opened).await) else { return };
+    if let Some(earlier) = were_active.iter().find(|earlier| tab.active && earlier.window == tab.window) {
         tabs::update(earlier.id, object! { "active": true }).await.ok();
     }
     let window = gesture.window.await.unwrap_or_default();
@@ -73,11 +70,11 @@ async fn put_behind(opened: TabId, url: String, gesture: Gesture) {
         windows::update(id, object! { "focused": true });
     }
     if guard::is_blocked(&url) {
-        activity::record(Action::Refused("the user blocked this site".into()), &guard::host_of(&url));
+        activity::record(Action::Refused(BLOCKED.into()), &guard::host_of(&url));
         tabs::remove(opened);
     } else {
         activity::record(Action::Opened, &guard::host_of(&url));
-        group(tab.clone()).await;
+        group(tab).await;
     }
 }
 

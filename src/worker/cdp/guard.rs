@@ -7,7 +7,7 @@ use slicc_bridge::address::Address;
 use slicc_bridge::cdp::guard::{Access, Guard};
 use slicc_bridge::cdp::{Cause, TabId, methods};
 use slicc_bridge::chrome::js::{Fields, Pending, array, now, object};
-use slicc_bridge::chrome::{rules, tabs};
+use slicc_bridge::chrome::{debugger, rules, tabs};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
@@ -53,6 +53,20 @@ fn check_storage(params: &JsValue) -> Result<(), Cause> {
     }
     let guard = current();
     origins.iter().try_for_each(|origin| guard.storage(origin).check())
+}
+
+/// Whether an event tells of a request or a navigation to a blocked site. Its URL alone can be private.
+pub fn withholds(tab: TabId, method: &str, params: &JsValue) -> bool {
+    if settings::get().blocked.is_empty() {
+        return false;
+    }
+    let holders = [params.clone(), params.field("request"), params.field("response"), params.field("entry")];
+    let is_withheld = holders.iter().filter_map(|holder| holder.text("url")).any(|url| is_blocked(&url));
+    if is_withheld && method == "Fetch.requestPaused" {
+        let refusal = object! { "requestId": params.field("requestId"), "errorReason": "BlockedByClient" };
+        debugger::send(tab, None, "Fetch.failRequest", &refusal);
+    }
+    is_withheld
 }
 
 pub fn veil_history(history: &JsValue) {

@@ -1,6 +1,7 @@
 //! Browser control: the driver around the session table of `slicc_bridge::cdp`.
 
 mod attach;
+mod capture;
 mod command;
 mod contexts;
 mod cookies;
