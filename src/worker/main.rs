@@ -1,8 +1,5 @@
 //! The service worker. `extension/worker.js` calls `start` once, then `dispatch` for every event.
 
-// Until every module has landed.
-#![allow(dead_code)]
-
 mod activity;
 mod bridge;
 mod cdp;
@@ -18,6 +15,7 @@ mod port;
 mod secrets;
 mod settings;
 mod ui;
+mod update;
 mod wait;
 
 use slicc_bridge::chrome::js::{Fields, as_integer};
@@ -84,7 +82,7 @@ pub fn dispatch(event: &str, first: JsValue, second: JsValue, third: JsValue) {
             spawn_local(leader::on_installed(first.field("reason") == "install"));
         }
         "startup" => spawn_local(leader::adopt_restored()),
-        "update" => {}
+        "update" => spawn_local(update::apply_when_quiet()),
         _ => unreachable!("the loader and this table name the same events"),
     }
 }

@@ -126,6 +126,10 @@ pub fn note_closed(id: i32) {
     }
 }
 
+pub fn is_any_open(names: &[&str]) -> bool {
+    OPEN.with_borrow(|open| open.values().filter_map(Weak::upgrade).any(|port| names.contains(&&*port.chrome.name())))
+}
+
 fn find(id: i32) -> Option<Rc<Shared>> {
     OPEN.with_borrow(|open| open.get(&id)?.upgrade())
 }

@@ -35,7 +35,9 @@ const converse = (extensionId, messages, count) =>
   new Promise((done) => {
     const port = chrome.runtime.connect(extensionId, { name: 'slicc.cdp-bridge' });
     const replies = [];
-    port.onMessage.addListener(({ kind, channelId }) => replies.push(`${kind} ${channelId}`) === count && done(replies));
+    port.onMessage.addListener(
+      ({ kind, channelId }) => replies.push(`${kind} ${channelId}`) === count && done(replies),
+    );
     port.onDisconnect.addListener(() => done(replies));
     for (const message of messages) port.postMessage({ bridge: 1, channelId: 'mine', ...message });
   });
@@ -66,7 +68,9 @@ scenario('the document counts, and not the URL that it shows', async (stage) => 
   await stage.leader.run(() => history.replaceState(null, '', '/?tray=x'));
   assert.deepEqual(await servedIn(stage, stage.leader), ALL);
   await stage.leader.call('Page.navigate', { url: `${HOSTED}/preview/page.html` });
-  await until('the preview', async () => (await outcome(stage.leader.run('location.pathname'))).value?.includes('preview'));
+  await until('the preview', async () =>
+    (await outcome(stage.leader.run('location.pathname'))).value?.includes('preview'),
+  );
   await stage.leader.run((url) => history.replaceState(null, '', url), `/${leaderQuery(stage)}`);
   assert.deepEqual(await servedIn(stage, stage.leader), []);
 });

@@ -14,7 +14,11 @@ async function checkWorks(stage, tab) {
   await tab.send('Input.dispatchKeyEvent', { type: 'keyDown', text: 'ë' });
   await tab.send('Input.dispatchMouseEvent', { type: 'mouseWheel', x: 9, y: 99, deltaX: 0, deltaY: 300 });
   await until('the scroll', () => tab.evaluate('scrollY > 0'));
-  assert.deepEqual(await tab.evaluate('[clicked, hovered, document.querySelector("input").value]'), [true, true, 'Zoë']);
+  assert.deepEqual(await tab.evaluate('[clicked, hovered, document.querySelector("input").value]'), [
+    true,
+    true,
+    'Zoë',
+  ]);
   const { data } = await tab.send('Page.captureScreenshot');
   const pixel = await stage.leader.run(async (data) => {
     const canvas = new OffscreenCanvas(1, 1).getContext('2d');
@@ -57,7 +61,9 @@ scenario('the agent works in a minimised window', async (stage) => {
 scenario('a file that the agent builds in the page is uploaded', async (stage) => {
   stage.routes['/form'] = FORM;
   await stage.start();
-  await (await stage.agentOpens('https://shop.test/form')).evaluate(`{
+  await (
+    await stage.agentOpens('https://shop.test/form')
+  ).evaluate(`{
     const [chosen, input] = [new DataTransfer(), document.querySelector('[type=file]')];
     chosen.items.add(new File(['paid'], 'receipt.txt'));
     input.files = chosen.files;

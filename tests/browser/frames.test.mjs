@@ -8,7 +8,9 @@ const framesOf = async (tab) => flatten((await tab.send('Page.getFrameTree')).fr
 
 /** shop.test holds guest.shop.test, in its process, and pay.test, which holds card.test. */
 async function openCheckout(stage) {
-  stage.routes['/checkout'] = html('<input><iframe src="//guest.shop.test/"></iframe><iframe src="//pay.test/pay"></iframe>');
+  stage.routes['/checkout'] = html(
+    '<input><iframe src="//guest.shop.test/"></iframe><iframe src="//pay.test/pay"></iframe>',
+  );
   stage.routes['/pay'] = html('<input><iframe src="//card.test/"></iframe>');
   const tab = await stage.agentOpens('https://shop.test/checkout');
   await tab.send('Runtime.enable');
@@ -32,11 +34,19 @@ scenario('frames of other sites are listed, read and scripted, also after a rest
     const { result } = await tab.send('Runtime.evaluate', { expression: 'location', contextId: executionContextId });
     const call = { functionDeclaration: 'function (same) { return { objectId: same === this && this.host }; }' };
     const { objectId } = result;
-    const read = await tab.send('Runtime.callFunctionOn', { ...call, objectId, arguments: [{ objectId }], returnByValue: true });
+    const read = await tab.send('Runtime.callFunctionOn', {
+      ...call,
+      objectId,
+      arguments: [{ objectId }],
+      returnByValue: true,
+    });
     assert.deepEqual(read.result.value, { objectId: host });
   }
   await tab.evaluate('document.querySelector("[src*=pay]").remove()');
-  await stage.event('Runtime.executionContextDestroyed', ({ params }) => params.executionContextId === frames['card.test'].contextId);
+  await stage.event(
+    'Runtime.executionContextDestroyed',
+    ({ params }) => params.executionContextId === frames['card.test'].contextId,
+  );
   await fails(tab.evaluate('1', { contextId: frames['card.test'].contextId }), /Cannot find context/);
   assert.equal((await framesOf(tab)).length, 2);
   await stage.checkBridgeUndisturbed();
@@ -52,7 +62,13 @@ scenario('a secret is unmasked for the frame that receives it, by script and by 
   for (const [host, { contextId }] of Object.entries(frames)) {
     const { result } = await tab.send('Runtime.evaluate', { expression: 'document', contextId });
     const call = async (target) =>
-      (await tab.send('Runtime.callFunctionOn', { functionDeclaration: `${reverse}`, arguments: [{ value: mask }], ...target })).result.value;
+      (
+        await tab.send('Runtime.callFunctionOn', {
+          functionDeclaration: `${reverse}`,
+          arguments: [{ value: mask }],
+          ...target,
+        })
+      ).result.value;
     await tab.evaluate('document.querySelector("input").focus()', { contextId });
     await until('the focus', () => tab.evaluate('document.hasFocus()', { contextId }));
     await tab.send('Input.insertText', { text: mask });
@@ -62,7 +78,11 @@ scenario('a secret is unmasked for the frame that receives it, by script and by 
       await call({ objectId: result.objectId }),
       await tab.evaluate(`(${reverse})(document.querySelector("input").value)`, { contextId }),
     ];
-    assert.deepEqual(received.map(reverse), Array(4).fill(['shop.test', 'card.test'].includes(host) ? value : mask), host);
+    assert.deepEqual(
+      received.map(reverse),
+      Array(4).fill(['shop.test', 'card.test'].includes(host) ? value : mask),
+      host,
+    );
   }
 });
 

@@ -1,6 +1,6 @@
 // What the agent may not reach: the leader, our own pages, local files, and the sites that the user blocked.
 import assert from 'node:assert/strict';
-import { click, configure, fails, goTo, isAttached, letGo, skipTime, tabsOf } from '../support/agent.mjs';
+import { click, fails, goTo, isAttached, letGo, skipTime, tabsOf } from '../support/agent.mjs';
 import { HOSTED, html, outcome, redirect, scenario, sleep, until } from '../support/index.mjs';
 
 const REFUSED = /slicc: refused: /;
@@ -49,7 +49,9 @@ scenario('no script of the agent follows its tab back into an extension page', a
   await tab.send('Page.addScriptToEvaluateOnNewDocument', { source: mark });
   const race = (sessionId, expression) =>
     Promise.allSettled(
-      ['history.back()', ...Array(300).fill(expression)].map((expression) => link.cdp('Runtime.evaluate', { expression }, sessionId)),
+      ['history.back()', ...Array(300).fill(expression)].map((expression) =>
+        link.cdp('Runtime.evaluate', { expression }, sessionId),
+      ),
     );
   await stage.inLeader('the race', race, [tab.sessionId, mark]);
   await until('the options page', async () => (await outcome(page.run('!!chrome.runtime?.id'))).value);
@@ -65,7 +67,7 @@ async function startWithBankBlocked(stage, before = () => {}) {
   };
   await stage.start();
   await before();
-  await configure(stage, { blocked: ['bank.test'] });
+  await stage.configure({ blocked: ['bank.test'] });
   stage.seen.length = 0;
 }
 
@@ -86,7 +88,10 @@ scenario('a blocked site is not reached by redirect, script, frame, request or p
   const bank = 'https://bank.test/account';
   stage.routes['/hop'] = redirect(bank);
   stage.routes['/shop'] = html(`<a href="${bank}?popup" target="_blank">Bank</a>`);
-  for (const leave of [(tab) => tab.send('Page.navigate', { url: 'https://shop.test/hop' }), (tab) => tab.evaluate(`location = '${bank}'`)]) {
+  for (const leave of [
+    (tab) => tab.send('Page.navigate', { url: 'https://shop.test/hop' }),
+    (tab) => tab.evaluate(`location = '${bank}'`),
+  ]) {
     const tab = await stage.agentOpens('https://shop.test/');
     await outcome(leave(tab));
     await letGo(stage, tab);
@@ -94,8 +99,13 @@ scenario('a blocked site is not reached by redirect, script, frame, request or p
   }
   const tab = await stage.agentOpens('https://shop.test/shop');
   await fails(tab.send('Page.navigate', { url: bank }), BLOCKED);
-  await tab.evaluate(`new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: '${bank}', onload })))`);
-  assert.equal(await tab.evaluate(`fetch('${bank}', { mode: 'no-cors' }).then(() => 'sent', () => 'stopped')`), 'stopped');
+  await tab.evaluate(
+    `new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: '${bank}', onload })))`,
+  );
+  assert.equal(
+    await tab.evaluate(`fetch('${bank}', { mode: 'no-cors' }).then(() => 'sent', () => 'stopped')`),
+    'stopped',
+  );
   assert.deepEqual(stage.seen, []);
   await click(tab, 'a');
   await sleep(500);
@@ -118,6 +128,7 @@ scenario('history is no way to a blocked site, but the user still gets there', a
   assert.doesNotMatch(JSON.stringify(await stage.pushed()), /Balance|\?mine|login=/);
 
   await page.call('Page.navigate', { url: 'https://shop.test/' });
+  await stage.listed('shop.test');
   await goTo(tab, 'https://shop.test/');
   await skipTime(stage, 5);
   await page.call('Page.navigate', { url: 'https://bank.test/account' });
@@ -135,13 +146,18 @@ scenario("a page with a blocked site's frame is refused until a reload leaves it
 
 scenario('cookie commands work, and pass over the leader and blocked sites', async (stage) => {
   await startWithBankBlocked(stage, async () => {
-    for (const origin of ['https://bank.test', 'https://other.test', HOSTED]) await stage.browser.open(`${origin}/account`);
+    for (const origin of ['https://bank.test', 'https://other.test', HOSTED])
+      await stage.browser.open(`${origin}/account`);
   });
   const tab = await stage.agentOpens('https://shop.test/');
   const domains = ({ cookies }) => cookies.map(({ domain }) => domain).sort();
   await tab.send('Network.setCookies', { cookies: [{ name: 'a', value: 'b', url: 'https://shop.test/' }] });
   const urls = ['https://bank.test/', 'https://other.test/', 'https://shop.test/', HOSTED];
-  for (const answer of [tab.send('Network.getAllCookies'), tab.send('Network.getCookies', { urls }), stage.cdp('Storage.getCookies')]) {
+  for (const answer of [
+    tab.send('Network.getAllCookies'),
+    tab.send('Network.getCookies', { urls }),
+    stage.cdp('Storage.getCookies'),
+  ]) {
     assert.deepEqual(domains(await answer), ['other.test', 'shop.test']);
   }
   await fails(tab.send('Network.setCookie', { name: 'a', value: 'b', url: 'https://bank.test/' }), BLOCKED);

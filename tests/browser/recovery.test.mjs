@@ -6,7 +6,9 @@ import { html, outcome, scenario, until } from '../support/index.mjs';
 const addFrame = (page, src) =>
   page.run((src) => {
     const root = document.body.appendChild(document.createElement('div')).attachShadow({ mode: 'closed' });
-    return new Promise((done) => root.append(Object.assign(document.createElement('iframe'), { src, onload: () => done() })));
+    return new Promise((done) =>
+      root.append(Object.assign(document.createElement('iframe'), { src, onload: () => done() })),
+    );
   }, src);
 
 const upsets = {
@@ -35,7 +37,10 @@ for (const [name, upset] of Object.entries(upsets)) {
     await goTo(tab, 'https://shop.test/strict');
     const state = await tab.evaluate('console.log("after"), [navigator.userAgent, window.kept, window.removed]');
     assert.deepEqual(state, ['tester', 1, null]);
-    assert.deepEqual((await stage.events('Runtime.consoleAPICalled')).map(({ params }) => params.args[0].value), ['after']);
+    assert.deepEqual(
+      (await stage.events('Runtime.consoleAPICalled')).map(({ params }) => params.args[0].value),
+      ['after'],
+    );
     await stage.checkBridgeUndisturbed();
   });
 }
@@ -62,7 +67,10 @@ scenario('an idle tab is let go and revives, unless it is recording', async (sta
     const page = await stage.userSees(host);
     await until(`${host} to be hidden`, () => page.run('document.hidden'));
   }
-  assert.deepEqual([await idle.evaluate('document.hidden'), await recording.evaluate('document.hidden')], [false, false]);
+  assert.deepEqual(
+    [await idle.evaluate('document.hidden'), await recording.evaluate('document.hidden')],
+    [false, false],
+  );
 });
 
 scenario('requests that the agent has paused go on when the port is lost', async (stage) => {
@@ -131,7 +139,9 @@ scenario('a crash is named, and the next command loads the page again', async (s
 
   await skipTime(stage, 61);
   await letGo(stage, tab);
-  const crashed = new Promise((done) => stage.browser.onEvent(({ method }) => method === 'Inspector.targetCrashed' && done()));
+  const crashed = new Promise((done) =>
+    stage.browser.onEvent(({ method }) => method === 'Inspector.targetCrashed' && done()),
+  );
   await crash();
   await crashed;
   assert.equal(await tab.evaluate('location.host'), 'shop.test');
@@ -140,7 +150,11 @@ scenario('a crash is named, and the next command loads the page again', async (s
 scenario('a page that hangs is named, and a script that waits on a live page is left to wait', async (stage) => {
   await stage.start();
   const [hung, alive] = [await stage.agentOpens('https://hung.test/'), await stage.agentOpens('https://alive.test/')];
-  const waiting = alive.send('Runtime.evaluate', { expression: 'new Promise((done) => (window.done = done))', awaitPromise: true }, 60_000);
+  const waiting = alive.send(
+    'Runtime.evaluate',
+    { expression: 'new Promise((done) => (window.done = done))', awaitPromise: true },
+    60_000,
+  );
   await fails(hung.send('Runtime.evaluate', { expression: 'for (;;);' }, 29_000), /has not answered in 20 s/);
   await alive.evaluate('done(42)');
   assert.equal((await waiting).result.value, 42);

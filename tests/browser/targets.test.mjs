@@ -27,13 +27,25 @@ scenario('tabs are opened in the background, listed, attached by count, and clos
 
 scenario('windows are opened, measured and moved', async (stage) => {
   await stage.start();
-  const options = { url: 'https://shop.test/', newWindow: true, decorated: false, left: 20, top: 30 };
+  const options = {
+    url: 'https://shop.test/',
+    newWindow: true,
+    decorated: false,
+    left: 20,
+    top: 30,
+    width: 520,
+    height: 400,
+  };
   const { targetId } = await stage.cdp('Target.createTarget', options);
   const { windowId, bounds } = await stage.cdp('Browser.getWindowForTarget', { targetId });
   assert.deepEqual([bounds.left, bounds.top, bounds.windowState], [20, 30, 'normal']);
   assert.equal((await tabsOf(stage, { windowType: 'popup' }))[0].windowId, windowId);
-  await stage.cdp('Browser.setWindowBounds', { windowId, bounds: { width: 600 } });
-  assert.deepEqual((await stage.cdp('Browser.getWindowBounds', { windowId })).bounds, { ...bounds, width: 600 });
+  await stage.cdp('Browser.setWindowBounds', { windowId, bounds: { width: 600, height: 450 } });
+  assert.deepEqual((await stage.cdp('Browser.getWindowBounds', { windowId })).bounds, {
+    ...bounds,
+    width: 600,
+    height: 450,
+  });
   const leaders = await stage.cdp('Browser.getWindowForTarget', await stage.listed(HOSTED));
   await fails(stage.cdp('Browser.setWindowBounds', { ...leaders, bounds: { windowState: 'minimized' } }), /refused/);
 });
@@ -46,7 +58,10 @@ scenario("the agent's tabs share one group per window, however often the link dr
     await stage.dial();
   }
   await until('six grouped tabs', async () => (await tabsOf(stage)).filter(({ groupId }) => groupId >= 0).length === 6);
-  assert.deepEqual((await stage.inWorker(() => chrome.tabGroups.query({}))).map(({ title }) => title), ['slicc']);
+  assert.deepEqual(
+    (await stage.inWorker(() => chrome.tabGroups.query({}))).map(({ title }) => title),
+    ['slicc'],
+  );
 });
 
 scenario("results, errors and events keep Chrome's words and order", async (stage) => {
@@ -60,7 +75,9 @@ scenario("results, errors and events keep Chrome's words and order", async (stag
     await link.cdp('Runtime.enable', {}, sessionId);
     return link.pushed.filter((event) => event.sessionId === sessionId).map(({ method }) => method);
   };
-  assert.deepEqual(await stage.inLeader('enable', heardBeforeAnswer, [tab.sessionId]), ['Runtime.executionContextCreated']);
+  assert.deepEqual(await stage.inLeader('enable', heardBeforeAnswer, [tab.sessionId]), [
+    'Runtime.executionContextCreated',
+  ]);
 });
 
 scenario('a reply over 64 MiB is an error that says so', async (stage) => {
@@ -70,7 +87,7 @@ scenario('a reply over 64 MiB is an error that says so', async (stage) => {
   assert.equal(await tab.evaluate('6 * 7'), 42);
 });
 
-scenario('every navigation ends in a load event, and only its own', async (stage) => {
+scenario('every navigation ends in a load event, ahead of those of other tabs', async (stage) => {
   let finishSlow;
   stage.routes['/slow'] = (_, response) => (finishSlow = () => response.end('slow'));
   stage.routes['/file'] = plain('data', { 'content-disposition': 'attachment' });
@@ -88,14 +105,17 @@ scenario('every navigation ends in a load event, and only its own', async (stage
   await stage.event('Page.frameStoppedLoading', ({ sessionId }) => sessionId === other.sessionId);
   finishSlow();
   await slow;
-  await until('three loads', async () => (await loads()).length >= 3);
-  assert.deepEqual(await loads(), Array(3).fill(tab.sessionId));
+  await until('four loads', async () => (await loads()).length >= 4);
+  assert.deepEqual(await loads(), [...Array(3).fill(tab.sessionId), other.sessionId]);
 });
 
 scenario("a navigation in the user's tab is announced, and attached only for a script", async (stage) => {
   await stage.start();
   const page = await stage.browser.open('https://mine.test/');
-  const { sessionId } = await stage.event('Page.frameNavigated', ({ params }) => params.frame.url === 'https://mine.test/');
+  const { sessionId } = await stage.event(
+    'Page.frameNavigated',
+    ({ params }) => params.frame.url === 'https://mine.test/',
+  );
   const tab = { ...stage.session(sessionId), targetId: (await stage.listed('mine.test')).targetId };
   await tab.send('Runtime.enable');
   assert.equal(await isAttached(stage, tab), false);

@@ -37,9 +37,3 @@ export const isAttached = (stage, tab) =>
 export const letGo = (stage, tab) => until('the tab to be let go', async () => !(await isAttached(stage, tab)));
 
 export const tabsOf = (stage, filter = {}) => stage.inWorker((filter) => chrome.tabs.query(filter), filter);
-
-/** Stores settings as the options page would, and restarts the worker so that it reads them. */
-export async function configure(stage, settings) {
-  await stage.inWorker((settings) => chrome.storage.local.set({ settings }), settings);
-  await stage.restartWorker();
-}

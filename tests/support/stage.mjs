@@ -156,6 +156,7 @@ export class Stage {
   async inWorker(code, ...args) {
     const worker = await this.browser.attach((await until('the worker', this.browser.worker)).targetId);
     try {
+      await until('the worker to run', () => worker.run('!!globalThis.chrome?.tabs'));
       return await within(STEP_MS, 'the worker', worker.run(code, ...args));
     } finally {
       await worker.detach();

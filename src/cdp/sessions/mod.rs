@@ -4,6 +4,8 @@
 //! The table owns every reply `R` until it hands it back, so each request is answered exactly once, and it
 //! gives up each command `C` to be run, so none that may have acted can be run again.
 
+mod clock;
+mod dialogs;
 mod tab;
 #[cfg(test)]
 mod tests;
@@ -11,20 +13,16 @@ mod tests;
 use std::collections::VecDeque;
 
 use super::{Cause, TabId};
+pub use clock::DEADLINE_MS;
+use clock::IDLE_MS;
 use tab::Link;
 pub use tab::{Dialog, Tab};
 
-/// The app gives up after 30 s without saying why.
-pub const DEADLINE_MS: f64 = 20_000.0;
-pub const IDLE_MS: f64 = 60_000.0;
-/// For a tab that was attached only to run a `.bsh` script.
-const SCRIPT_IDLE_MS: f64 = 1000.0;
-const PROBE_EVERY_MS: f64 = 2000.0;
-/// Even a promise that never settles is forgotten in the end.
-const FORGET_MS: f64 = 300_000.0;
-
 /// Names one request, or one attempt to attach.
 pub type Ticket = u64;
+
+/// An answer that the table gives by itself. `Ok` is an empty result.
+pub type Verdict = Result<(), Cause>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -47,8 +45,7 @@ pub enum Effect<C, R> {
     Detach(TabId),
     /// Run the command, then report to [`Sessions::finish`].
     Run(TabId, Ticket, C),
-    /// `Ok` is an empty result.
-    Answer(R, Result<(), Cause>),
+    Answer(R, Verdict),
     /// Make a hidden tab behave as if it were in front, or stop that.
     Rouse(TabId, bool),
     /// A command is slow: wake the tab, and report a sign of life to [`Sessions::heard`].
@@ -213,73 +210,6 @@ impl<C, R> Sessions<C, R> {
         self.ids(|tab| tab.setup.is_recording()).into_iter().for_each(|id| self.advance(id, 0, now));
     }
 
-    /// The page stands still until someone answers, so nothing is left waiting on it.
-    pub fn dialog_opened(&mut self, id: TabId, dialog: Dialog) {
-        let Some(tab) = self.tab(id).filter(|tab| tab.is_attached()) else { return };
-        tab.dialog = Some(dialog.clone());
-        let has_acted = |job: &Job<C, R>| job.kind == Kind::Input && job.waiting.is_none() && dialog.is_agents;
-        self.answer(&|job| job.tab == id && (job.kind != Kind::DialogAnswer || job.waiting.is_some()), &|job| {
-            if has_acted(job) { Ok(()) } else { Err(Cause::Dialog(dialog.clone())) }
-        });
-    }
-
-    pub fn dialog_closed(&mut self, id: TabId, now: f64) {
-        let Some(tab) = self.tab(id) else { return };
-        // The answer to one dialog often brings up the next.
-        if tab.dialog.take().is_some_and(|dialog| dialog.is_agents) {
-            tab.note_work(Kind::DialogAnswer, now);
-        }
-        if tab.link == Link::Inherited {
-            self.answer(&|job| job.tab == id, &|_| Ok(()));
-            self.detach(id, now);
-        }
-    }
-
-    /// Whether what the page does now is likely the agent's doing, and not the user's.
-    pub fn is_agent_acting(&self, id: TabId, now: f64) -> bool {
-        // A script that has long been waiting, such as a `.bsh` watcher, is not what moved the page.
-        let is_acting = |job: &Job<C, R>| {
-            job.tab == id && job.waiting.is_none() && tab::acts(job.kind) && now - job.since < PROBE_EVERY_MS
-        };
-        self.jobs.iter().any(is_acting) || self.tabs.iter().any(|tab| tab.id == id && tab.has_just_acted(now))
-    }
-
-    pub fn heard(&mut self, id: TabId, now: f64) {
-        if let Some(tab) = self.tab(id) {
-            tab.heard_at = now;
-        }
-    }
-
-    pub fn tick(&mut self, now: f64) {
-        self.ids(Tab::is_attached).into_iter().for_each(|id| self.tick_tab(id, now));
-    }
-
-    fn tick_tab(&mut self, id: TabId, now: f64) {
-        let is_alive = now - self.enter(id).heard_at < DEADLINE_MS;
-        let is_overdue = |job: &Job<C, R>| {
-            let may_wait =
-                job.waiting.is_none() && (job.kind == Kind::Navigation || (job.kind == Kind::Script && is_alive));
-            job.tab == id && now - job.since >= if may_wait { FORGET_MS } else { DEADLINE_MS }
-        };
-        self.answer(&is_overdue, &|_| Err(Cause::Unresponsive));
-
-        let oldest = self.jobs.iter().find(|job| job.tab == id).map(|job| job.since);
-        let tab = self.enter(id);
-        let is_idle = now - tab.used_at >= if tab.holders > 0 { IDLE_MS } else { SCRIPT_IDLE_MS };
-        match oldest {
-            Some(since) if tab.link == Link::Up && now - since.max(tab.probed_at) >= PROBE_EVERY_MS => {
-                tab.probed_at = now;
-                self.effects.push(Effect::Probe(id));
-            }
-            None if is_idle && !tab.setup.is_recording() && !tab.has_agents_dialog() => self.detach(id, now),
-            None if is_idle && tab.is_roused => {
-                tab.is_roused = false;
-                self.effects.push(Effect::Rouse(id, false));
-            }
-            _ => {}
-        }
-    }
-
     /// Moves the tab's waiting commands on, from ticket `first`, as far as its link allows.
     fn advance(&mut self, id: TabId, first: Ticket, now: f64) {
         let attempt = self.draw_ticket();
@@ -318,7 +248,7 @@ impl<C, R> Sessions<C, R> {
         self.tabs.retain(|tab| tab.id != id || tab.holders > 0 || has_jobs);
     }
 
-    fn answer(&mut self, is_over: &dyn Fn(&Job<C, R>) -> bool, outcome: &dyn Fn(&Job<C, R>) -> Result<(), Cause>) {
+    fn answer(&mut self, is_over: &dyn Fn(&Job<C, R>) -> bool, outcome: &dyn Fn(&Job<C, R>) -> Verdict) {
         for job in std::mem::take(&mut self.jobs) {
             if is_over(&job) {
                 let outcome = outcome(&job);

@@ -7,7 +7,9 @@ use slicc_bridge::chrome::{debugger, tabs};
 use wasm_bindgen::JsValue;
 
 use super::route::{self, NO_CONTEXT};
-use super::{Outcome, answer, attach, capture, contexts, cookies, events, focus, frames, guard, switches, table, unmask};
+use super::{
+    Outcome, answer, attach, capture, contexts, cookies, focus, frames, guard, loads, switches, table, unmask,
+};
 use crate::activity;
 use crate::ui::shield::{self, Cover};
 
@@ -25,15 +27,13 @@ pub async fn run(tab: TabId, ticket: Ticket, command: Command) {
             table::change(|table| table.bounced(ticket, command, now()))
         }
         outcome => {
-            let lacks_load_event = command.method == "Page.navigate" && !outcome.as_ref().is_ok_and(loads_a_page);
-            let has_succeeded = outcome.is_ok();
+            let result = outcome.as_ref().ok().cloned();
             if let Some(reply) = table::change(|table| table.finish(ticket, now())) {
-                let place = if has_succeeded { String::new() } else { frames::host(tab) };
+                let place = if result.is_some() { String::new() } else { frames::host(tab) };
                 answer(reply, outcome.map_err(explain), &place);
             }
-            // The app waits for one after every navigation.
-            if lacks_load_event && table::with_tab(tab, |tab| tab.loading_since.take()).is_some() && has_succeeded {
-                events::forward(tab, events::LOADED, object! {});
+            if command.method == "Page.navigate" {
+                loads::on_answered(tab, result);
             }
         }
     }
@@ -41,11 +41,6 @@ pub async fn run(tab: TabId, ticket: Ticket, command: Command) {
 
 fn never_arrived(error: &str) -> bool {
     ["Debugger is not attached", "Cannot access a chrome-extension://"].iter().any(|start| error.starts_with(start))
-}
-
-/// A jump within the page, a download and an empty response load none.
-fn loads_a_page(result: &JsValue) -> bool {
-    result.field("loaderId").is_string() && result.field("errorText") != "net::ERR_ABORTED"
 }
 
 fn explain(cause: Cause) -> Cause {
@@ -76,7 +71,7 @@ async fn perform(tab: TabId, ticket: Ticket, Command { method, params }: &Comman
         "Page.getFrameTree" => frames::tree(tab).await,
         "Page.getNavigationHistory" => send(tab, method, params).await.inspect(guard::veil_history),
         "Page.navigate" => {
-            table::with_tab(tab, |tab| tab.loading_since = Some(now()));
+            loads::expect(tab);
             send(tab, method, params).await
         }
         "Page.captureScreenshot" => capture::screenshot(tab, params).await,

@@ -8,13 +8,10 @@ use slicc_bridge::chrome::js::{Fields, now, object};
 use slicc_bridge::protocol::bridge::EVENT;
 use wasm_bindgen::JsValue;
 
-use super::{SCRIPT_SESSION, capture, contexts, dialogs, frames, guard, table};
+use super::{SCRIPT_SESSION, capture, contexts, dialogs, frames, guard, loads, table};
 use crate::{bridge, control};
 
-pub const LOADED: &str = "Page.loadEventFired";
 const NAVIGATED: &str = "Page.frameNavigated";
-/// How long the app waits for a load event.
-const LOAD_WAIT_MS: f64 = 30_000.0;
 
 pub fn on_event(source: &JsValue, method: &JsValue, params: JsValue) {
     let (Some(tab), Some(method)) = (source.integer("tabId"), method.as_string()) else { return };
@@ -52,7 +49,7 @@ fn digest(tab: TabId, child: &Child, method: &str, params: &JsValue) -> bool {
             frames::with(tab, |frames| frames.remove_frame(child, &params.text("frameId").unwrap_or_default()));
             return params.field("reason") != "swap";
         }
-        LOADED => return child.is_none() && may_hear_load(tab),
+        loads::LOADED if child.is_none() => loads::on_loaded(tab, params.clone()),
         "Page.frameAttached" => return true,
         "Page.screencastFrame" | "Page.screencastVisibilityChanged" => return capture::is_agents_screencast(tab),
         _ => return child.is_none() && !method.starts_with("Target.") && !method.starts_with("Inspector."),
@@ -66,13 +63,6 @@ fn on_navigated(tab: TabId, child: &Child, frame: &JsValue) -> bool {
     }
     // Until the tab is up, `on_committed` speaks for it.
     frames::note_frame(tab, child, frame) == Access::Open && table::with_tab(tab, |tab| tab.is_up()) == Some(true)
-}
-
-/// The app takes any tab's load event for the one that it is waiting for.
-fn may_hear_load(tab: TabId) -> bool {
-    let is_awaited = |since: Option<f64>| since.is_some_and(|since| now() - since < LOAD_WAIT_MS);
-    is_awaited(table::with_tab(tab, |tab| tab.loading_since.take()).flatten())
-        || !table::read(|table| table.tabs().iter().any(|other| is_awaited(other.loading_since)))
 }
 
 /// `Page` and `Runtime` are always on for our own sake, so their events follow what the agent asked for.

@@ -114,6 +114,8 @@ pub fn fence_attached_tabs() -> Option<Pending> {
 
 /// Resolves once the fence stands as it should.
 pub async fn fenced() -> Result<(), Cause> {
+    // An earlier change may still be under way, and Chrome answers this one after it.
+    MAY_BE_FENCED.set(MAY_BE_FENCED.get() || !settings::get().blocked.is_empty());
     match fence_attached_tabs() {
         Some(change) => Ok(change.await.map(drop)?),
         None => Ok(()),

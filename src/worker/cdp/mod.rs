@@ -10,6 +10,7 @@ mod events;
 mod focus;
 mod frames;
 mod guard;
+mod loads;
 mod route;
 mod switches;
 mod table;
@@ -28,7 +29,7 @@ use crate::{activity, control, leader, settings};
 use command::Command;
 pub use events::{on_committed, on_event};
 pub use focus::on_opened;
-pub use table::{attached_tabs, has_session, is_busy, load};
+pub use table::{attached_tabs, has_session, load};
 
 type Outcome = Result<JsValue, Cause>;
 

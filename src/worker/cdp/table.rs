@@ -98,8 +98,3 @@ pub fn has_session(tab: TabId) -> bool {
 pub fn attached_tabs() -> Vec<TabId> {
     read(|table| table.tabs().iter().filter(|tab| tab.is_attached()).map(|tab| tab.id).collect())
 }
-
-/// Whether any tab is attached, as one is for a minute after each command.
-pub fn is_busy() -> bool {
-    read(Table::needs_ticks)
-}
