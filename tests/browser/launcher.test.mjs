@@ -73,7 +73,7 @@ scenario('a dragged launcher goes to the nearest edge, and is there on the next 
 scenario('Escape closes the chat, focus returns, and the chat is kept', async (stage) => {
   const page = await visit(stage);
   await page.run('document.querySelector("input").focus()');
-  await openOverlay(stage, page);
+  const overlay = await openOverlay(stage, page);
   await until('a click in the chat', async () => {
     await page.click((await page.run('innerWidth')) - 200, 300);
     return reports(stage, 'clicked').length;
@@ -84,6 +84,10 @@ scenario('Escape closes the chat, focus returns, and the chat is kept', async (s
   await hitKey(page.call, 'Tab');
   await hitKey(page.call, 'Enter');
   await isGone(page);
+  const follower = await stage.userSees('cherry=1');
+  await until('the chat to take keys', async () => {
+    return (await overlay.run('document.hasFocus()')) && follower.run('!document.documentElement.inert');
+  });
   await hitKey(page.call, 'Escape');
   const isFocused = (node) => node?.properties.some(({ name }) => name === 'focused');
   await until('the focus on the launcher', async () => isFocused(await control(page, LAUNCHER)));

@@ -126,14 +126,15 @@ scenario("the launcher takes none of the agent's clicks, and nothing of ours is 
 
 scenario('the agent is refused, and not let in, when the overlay does not answer', async (stage) => {
   const page = await visit(stage);
-  await openOverlay(stage, page);
+  const overlay = await openOverlay(stage, page);
   await userTypes(stage, page);
-  const follower = await stage.userSees('cherry=1');
   const tab = await agentIn(stage);
-  const busy = follower.run('for (const end = Date.now() + 4000; Date.now() < end; );');
+  // From now on the overlay does not hear its follower say that it is shielded.
+  await overlay.run(() => void Object.defineProperty(MessagePort.prototype, 'onmessage', { set() {} }));
   assert.match((await outcome(tab.send('Input.insertText', { text: 'yes' }))).error, /did not step aside/);
-  await busy;
   await checkChatUntouched(stage);
+  await press(overlay, 'Close the chat');
+  await whereIs(page, LAUNCHER);
   await tab.send('Input.insertText', { text: 'yes' });
 });
 
