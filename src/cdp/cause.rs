@@ -11,7 +11,7 @@ pub enum Cause {
     Crashed,
     Interrupted,
     Unresponsive,
-    Dialog(Dialog),
+    Dialog(Box<Dialog>),
     ForeignFrame,
     /// Chrome's reason for not attaching.
     Forbidden(String),
@@ -61,12 +61,11 @@ impl fmt::Display for Cause {
                 "The page has not answered in {} s. It is still loading, is busy, or shows a dialog to the user.",
                 DEADLINE_MS as u32 / 1000
             ),
-            Self::Dialog(Dialog { kind, message, is_agents: true }) => write!(
-                out,
-                "The page is waiting on its {kind} dialog: \"{message}\". Answer it with dialog-accept or dialog-dismiss."
-            ),
-            Self::Dialog(Dialog { kind, message, .. }) => {
-                write!(out, "The page is waiting for the user to answer its {kind} dialog: \"{message}\".")
+            Self::Dialog(dialog) => {
+                let Dialog { kind, message, is_agents } = &**dialog;
+                let (whom, advice) =
+                    if *is_agents { ("you", " Use dialog-accept or dialog-dismiss.") } else { ("the user", "") };
+                write!(out, "The page is waiting for {whom} to answer its {kind} dialog: \"{message}\".{advice}")
             }
             Self::ForeignFrame => out.write_str(
                 "Another extension, often a password manager, keeps a frame in this page, so Chrome forbids control of it. \

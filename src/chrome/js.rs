@@ -9,18 +9,31 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 
+use super::reader::Reader;
+
 /// A plain object: `object! { "url": url, "active": false }`.
 #[macro_export]
 macro_rules! object {
-    ($($key:literal: $value:expr),* $(,)?) => {
-        $crate::chrome::js::object_from(&[$(($key, ::wasm_bindgen::JsValue::from($value))),*])
-    };
+    ($($key:literal: $value:expr),* $(,)?) => {{
+        let object = $crate::chrome::js::empty_object();
+        $(let object = $crate::chrome::js::with_field(object, $key, $value);)*
+        object
+    }};
 }
 pub use object;
 
 pub fn object_from(fields: &[(&str, JsValue)]) -> JsValue {
-    let object = JsValue::from(Object::new());
-    fields.iter().for_each(|(key, value)| object.put(key, value));
+    fields.iter().fold(empty_object(), |object, (key, value)| with_field(object, key, value))
+}
+
+pub fn empty_object() -> JsValue {
+    Object::new().into()
+}
+
+/// Not inlined, as there are hundreds of calls.
+#[inline(never)]
+pub fn with_field(object: JsValue, key: &str, value: impl Into<JsValue>) -> JsValue {
+    object.put(key, &value.into());
     object
 }
 
@@ -37,6 +50,19 @@ pub trait Fields {
 
     fn text(&self, key: &str) -> Option<String> {
         self.field(key).as_string()
+    }
+
+    /// Empty if absent.
+    fn string(&self, key: &str) -> String {
+        self.text(key).unwrap_or_default()
+    }
+
+    fn has_text(&self, key: &str, expected: &str) -> bool {
+        self.field(key) == expected
+    }
+
+    fn is_true(&self, key: &str) -> bool {
+        self.flag(key) == Some(true)
     }
 
     fn number(&self, key: &str) -> Option<f64> {
@@ -74,10 +100,14 @@ pub fn as_items(value: &JsValue) -> Vec<JsValue> {
     value.dyn_ref::<Array>().map(Array::to_vec).unwrap_or_default()
 }
 
-/// The own fields of an object, in order.
+/// The own fields of an object, in order. As in JSON, one that is undefined is absent.
 pub fn entries(value: &JsValue) -> Vec<(String, JsValue)> {
     let keys = if value.is_object() { Object::keys(value.unchecked_ref::<Object>()).to_vec() } else { Vec::new() };
-    keys.iter().filter_map(|key| Some((key.as_string()?, Reflect::get(value, key).ok()?))).collect()
+    keys.iter()
+        .filter_map(|key| {
+            Some((key.as_string()?, Reflect::get(value, key).ok().filter(|field| !field.is_undefined())?))
+        })
+        .collect()
 }
 
 /// A shallow copy of an object, with `changes` on top. Chrome's APIs take an undefined field as absent.
@@ -95,9 +125,8 @@ pub fn to_js<T: Serialize + ?Sized>(value: &T) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }
 
-/// Drops serde's message, which may quote the input.
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Option<T> {
-    serde_wasm_bindgen::from_value(value).ok()
+    T::deserialize(Reader(value)).ok()
 }
 
 pub fn error_text(error: JsValue) -> String {

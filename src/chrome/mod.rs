@@ -10,6 +10,7 @@ pub mod js;
 pub mod keystore;
 pub mod network;
 pub mod notifications;
+mod reader;
 pub mod rules;
 pub mod runtime;
 pub mod storage;

@@ -32,7 +32,7 @@ impl Port {
 }
 
 pub fn id() -> String {
-    js_sys::global().field("chrome").field("runtime").text("id").unwrap_or_default()
+    js_sys::global().field("chrome").field("runtime").string("id")
 }
 
 pub fn origin() -> String {

@@ -24,19 +24,19 @@ pub struct Tab {
 
 impl Tab {
     pub fn read(tab: &JsValue) -> Self {
-        let is = |key| tab.flag(key) == Some(true);
+        let is = |key| tab.is_true(key);
         Self {
             id: tab.integer("id").unwrap_or(-1),
             window: tab.integer("windowId").unwrap_or(-1),
             url: tab.text("url").filter(|url| !url.is_empty()).or_else(|| tab.text("pendingUrl")).unwrap_or_default(),
-            title: tab.text("title").unwrap_or_default(),
+            title: tab.string("title"),
             active: is("active"),
             pinned: is("pinned"),
             auto_discardable: is("autoDiscardable"),
             incognito: is("incognito"),
-            unloaded: is("discarded") || tab.field("status") == "unloaded",
+            unloaded: is("discarded") || tab.has_text("status", "unloaded"),
             frozen: is("frozen"),
-            is_loaded: tab.field("status") == "complete",
+            is_loaded: tab.has_text("status", "complete"),
         }
     }
 }

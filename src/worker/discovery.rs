@@ -37,7 +37,7 @@ pub fn send_again() {
 
 /// The app's only message outside a port. It comes when the user flips the app's own setting.
 pub fn on_message(message: &JsValue, sender: &JsValue) {
-    if message.field("type") == SET_DISCOVERY && leader::admit_sender(sender).is_ok() {
+    if message.has_text("type", SET_DISCOVERY) && leader::admit_sender(sender).is_ok() {
         settings::update(|settings| settings.discovery = message.flag("enabled") != Some(false));
     }
 }

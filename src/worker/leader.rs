@@ -68,13 +68,13 @@ pub fn admit(port: &Port) -> Result<(), Refusal> {
 pub fn admit_sender(sender: &JsValue) -> Result<(), Refusal> {
     let tab = sender.field("tab");
     let sender = Sender {
-        origin: sender.text("origin").unwrap_or_default(),
-        url: sender.text("url").unwrap_or_default(),
+        origin: sender.string("origin"),
+        url: sender.string("url"),
         tab: tab.integer("id"),
         // A prerendered or cached document is not the tab's top frame, whatever its number.
-        frame: sender.integer("frameId").filter(|_| sender.field("documentLifecycle") == "active"),
-        document: sender.text("documentId").unwrap_or_default(),
-        incognito: tab.flag("incognito") == Some(true),
+        frame: sender.integer("frameId").filter(|_| sender.has_text("documentLifecycle", "active")),
+        document: sender.string("documentId"),
+        incognito: tab.is_true("incognito"),
         is_driven: tab.integer("id").is_some_and(cdp::has_session),
     };
     change(|leader| leader.admit(&site(), &sender))
@@ -126,9 +126,9 @@ fn follow(before: &Leader, after: Leader) {
 
 pub fn on_committed(navigation: &JsValue) {
     let (Some(id), Some(0)) = (navigation.integer("tabId"), navigation.integer("frameId")) else { return };
-    let page = site().page_at(&navigation.text("url").unwrap_or_default());
+    let page = site().page_at(&navigation.string("url"));
     match (page, tab() == Some(id)) {
-        (Page::Leader, true) => change(|leader| leader.loaded(id, &navigation.text("documentId").unwrap_or_default())),
+        (Page::Leader, true) => change(|leader| leader.loaded(id, &navigation.string("documentId"))),
         (Page::Leader, false) => spawn_local(adopt_restored()),
         (Page::Seven, true) => {
             change(|leader| *leader = Leader::in_tab(id));

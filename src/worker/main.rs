@@ -25,6 +25,11 @@ use wasm_bindgen_futures::spawn_local;
 
 use port::Port;
 
+/// Smaller and faster than the default allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
     fault::report_panics();
 }
@@ -79,7 +84,7 @@ pub fn dispatch(event: &str, first: JsValue, second: JsValue, third: JsValue) {
         "installed" => {
             settings::protect();
             ui::on_installed();
-            spawn_local(leader::on_installed(first.field("reason") == "install"));
+            spawn_local(leader::on_installed(first.has_text("reason", "install")));
         }
         "startup" => spawn_local(leader::adopt_restored()),
         "update" => spawn_local(update::apply_when_quiet()),

@@ -40,7 +40,7 @@ fn respond(port: &Port, call: &JsValue, outcome: Result<JsValue, MountError>) {
 async fn answer(call: &JsValue) -> Result<JsValue, MountError> {
     let keyring = secrets::current();
     let fields = call.field("envelope");
-    let text = |field| fields.text(field).unwrap_or_default();
+    let text = |field| fields.string(field);
     let failed = |failure| MountError { text: report(&failure, &keyring), ..failure.into() };
     let method = text("method");
     let envelope = Envelope {

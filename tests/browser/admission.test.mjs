@@ -12,7 +12,10 @@ async function knock(extensionId) {
       const port = globalThis.chrome?.runtime?.connect(extensionId, { name });
       if (!port) return done([]);
       port.onMessage.addListener((reply) => done(isServed(reply) ? [label] : []));
-      port.onDisconnect.addListener(() => done(void chrome.runtime.lastError ?? []));
+      port.onDisconnect.addListener(() => {
+        void chrome.runtime.lastError;
+        done([]);
+      });
       port.postMessage(message);
     });
   const hello = { bridge: 1, channelId: 'bridge-knock', kind: 'handshake.hello' };

@@ -12,7 +12,7 @@ impl<C, R> Sessions<C, R> {
         tab.dialog = Some(dialog.clone());
         let has_acted = |job: &Job<C, R>| job.kind == Kind::Input && job.waiting.is_none() && dialog.is_agents;
         self.answer(&|job| job.tab == id && (job.kind != Kind::DialogAnswer || job.waiting.is_some()), &|job| {
-            if has_acted(job) { Ok(()) } else { Err(Cause::Dialog(dialog.clone())) }
+            if has_acted(job) { Ok(()) } else { Err(Cause::Dialog(dialog.clone().into())) }
         });
     }
 

@@ -223,7 +223,7 @@ impl<C, R> Sessions<C, R> {
                 let may_answer = dialog.is_agents && !matches!(link, Link::Rising(_));
                 self.answer(
                     &|job| job.tab == id && job.waiting.is_some() && !(may_answer && job.kind == Kind::DialogAnswer),
-                    &|job| if job.kind == Kind::Greeting { Ok(()) } else { Err(Cause::Dialog(dialog.clone())) },
+                    &|job| if job.kind == Kind::Greeting { Ok(()) } else { Err(Cause::Dialog(dialog.clone().into())) },
                 );
             }
             (Link::Up, None) if tab.holders > 0 && !tab.is_roused && now - tab.used_at < IDLE_MS => {

@@ -217,6 +217,6 @@ fn a_dialog_answers_the_click_and_holds_back_all_but_its_own_answer() {
     let [click, greet, read, answer] =
         [Kind::Input, Kind::Greeting, Kind::Script, Kind::DialogAnswer].map(|kind| Step::Request(1, kind));
     let world = up_then(&[click, Step::Dialog(1, true), Step::Restart, greet, read, answer.clone(), Step::Finish(0)]);
-    assert_eq!(world.outcomes()[1..], [Ok(()), Ok(()), Err(Cause::Dialog(dialog(true))), Ok(())]);
-    assert_eq!(up_then(&[Step::Dialog(1, false), answer]).outcomes()[1], Err(Cause::Dialog(dialog(false))));
+    assert_eq!(world.outcomes()[1..], [Ok(()), Ok(()), Err(Cause::Dialog(dialog(true).into())), Ok(())]);
+    assert_eq!(up_then(&[Step::Dialog(1, false), answer]).outcomes()[1], Err(Cause::Dialog(dialog(false).into())));
 }

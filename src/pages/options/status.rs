@@ -36,7 +36,7 @@ pub fn show(state: State) {
 async fn refresh() {
     let has_site_access = site_access("permissions.contains").await.is_ok_and(|holds| holds.is_truthy());
     let Some(state) = STATE.with_borrow(Clone::clone) else { return };
-    let version = runtime::manifest().text("version").unwrap_or_default();
+    let version = runtime::manifest().string("version");
     let browser = window().navigator().user_agent().unwrap_or_default();
     dom::set_text(&by_id("report"), &diagnosis::report(&state, has_site_access, &version, &browser));
     let findings = diagnosis::findings(&state, has_site_access);

@@ -15,7 +15,7 @@ pub fn translate(tab: TabId, child: &Child, method: &str, params: &JsValue) -> b
     match method {
         "Runtime.executionContextCreated" => note_created(tab, child, &params.field("context")),
         DESTROYED => {
-            let unique_id = params.text("executionContextUniqueId").unwrap_or_default();
+            let unique_id = params.string("executionContextUniqueId");
             remove(tab, &|context| context.unique_id == unique_id);
             false
         }
@@ -36,11 +36,11 @@ pub fn translate(tab: TabId, child: &Child, method: &str, params: &JsValue) -> b
 fn note_created(tab: TabId, child: &Child, described: &JsValue) -> bool {
     let context = Context {
         number: described.integer("id").unwrap_or_default(),
-        unique_id: described.text("uniqueId").unwrap_or_default(),
+        unique_id: described.string("uniqueId"),
         child: child.clone(),
-        frame: described.field("auxData").text("frameId").unwrap_or_default(),
-        origin: described.text("origin").unwrap_or_default(),
-        is_default: described.field("auxData").flag("isDefault") == Some(true),
+        frame: described.field("auxData").string("frameId"),
+        origin: described.string("origin"),
+        is_default: described.field("auxData").is_true("isDefault"),
     };
     // A content script's world, our launcher's among them, has its extension's origin.
     let is_open = guard::current().origin(&context.origin) == Access::Open;

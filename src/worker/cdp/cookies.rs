@@ -23,7 +23,7 @@ pub async fn run(tab: TabId, method: &str, params: &JsValue) -> Outcome {
 async fn ask(tab: TabId, guard: &Guard, method: &str, params: &JsValue) -> Outcome {
     let result = debugger::send(tab, None, method, params).await?;
     if result.field("cookies").is_array() {
-        let is_open = |cookie: &JsValue| guard.cookie(&cookie.text("domain").unwrap_or_default()) == Access::Open;
+        let is_open = |cookie: &JsValue| guard.cookie(&cookie.string("domain")) == Access::Open;
         result.put("cookies", &array(result.items("cookies").into_iter().filter(is_open)));
     }
     Ok(result)

@@ -16,7 +16,7 @@ pub fn on_opened(tab: TabId, params: &JsValue) {
     // Masked before it is cut, or the start of a secret would be left.
     let message = secrets::scrub_json(params.field("message")).as_string().unwrap_or_default();
     let dialog = Dialog {
-        kind: params.text("type").unwrap_or_default(),
+        kind: params.string("type"),
         message: message.chars().take(MAX_MESSAGE_CHARS).collect(),
         is_agents: table::read(|table| table.is_agent_acting(tab, now())),
     };

@@ -25,7 +25,7 @@ pub fn on_event(source: &JsValue, method: &JsValue, params: JsValue) {
 
 /// Whether the event is one for the agent.
 fn digest(tab: TabId, child: &Child, method: &str, params: &JsValue) -> bool {
-    let session = || params.text("sessionId").unwrap_or_default();
+    let session = || params.string("sessionId");
     match method {
         _ if method.starts_with("Runtime.") => return contexts::translate(tab, child, method, params),
         _ if guard::withholds(tab, method, params) => {}
@@ -46,7 +46,7 @@ fn digest(tab: TabId, child: &Child, method: &str, params: &JsValue) -> bool {
         "Page.javascriptDialogClosed" => dialogs::on_closed(tab),
         NAVIGATED => return on_navigated(tab, child, &params.field("frame")),
         "Page.frameDetached" => {
-            frames::with(tab, |frames| frames.remove_frame(child, &params.text("frameId").unwrap_or_default()));
+            frames::with(tab, |frames| frames.remove_frame(child, &params.string("frameId")));
             return params.field("reason") != "swap";
         }
         loads::LOADED if child.is_none() => loads::on_loaded(tab, params.clone()),
@@ -87,7 +87,7 @@ pub fn announce_new_attachment(tab: TabId) {
 /// Announces a navigation that no debugger reports, so that the app can run its `.bsh` scripts there.
 pub fn on_committed(navigation: &JsValue) {
     let (Some(tab), Some(0)) = (navigation.integer("tabId"), navigation.integer("frameId")) else { return };
-    let url = navigation.text("url").unwrap_or_default();
+    let url = navigation.string("url");
     let is_reported = table::with_tab(tab, |tab| tab.is_up() && tab.setup.has("Page.enable")) == Some(true);
     let is_open = url.starts_with("http") && control::check(tab).is_ok() && guard::current().page(&url) == Access::Open;
     if is_open && !is_reported {

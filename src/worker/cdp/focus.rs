@@ -37,8 +37,8 @@ struct Gesture {
 pub fn note_action(tab: TabId, action: &Action, params: &JsValue) {
     let may_open_a_tab = match action {
         Action::Clicked => true,
-        Action::Typed => params.field("key") == "Enter" || params.field("key") == " ",
-        _ => params.flag("userGesture") == Some(true),
+        Action::Typed => params.has_text("key", "Enter") || params.has_text("key", " "),
+        _ => params.is_true("userGesture"),
     };
     if may_open_a_tab {
         let active_tabs = chrome::call("tabs.query", &[object! { "active": true }]);
@@ -50,7 +50,7 @@ pub fn note_action(tab: TabId, action: &Action, params: &JsValue) {
 pub fn on_opened(details: &JsValue) {
     match (GESTURE.take(), details.integer("tabId")) {
         (Some(gesture), Some(opened)) if details.integer("sourceTabId") == Some(gesture.tab) => {
-            spawn_local(put_behind(opened, details.text("url").unwrap_or_default(), gesture));
+            spawn_local(put_behind(opened, details.string("url"), gesture));
         }
         (unrelated, _) => GESTURE.set(unrelated),
     }
@@ -66,7 +66,7 @@ async fn put_behind(opened: TabId, url: String, gesture: Gesture) {
         tabs::update(earlier.id, object! { "active": true }).await.ok();
     }
     let window = gesture.window.await.unwrap_or_default();
-    if let Some(id) = window.integer("id").filter(|&id| id != tab.window && window.flag("focused") == Some(true)) {
+    if let Some(id) = window.integer("id").filter(|&id| id != tab.window && window.is_true("focused")) {
         windows::update(id, object! { "focused": true });
     }
     if guard::is_blocked(&url) {

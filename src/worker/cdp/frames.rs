@@ -86,7 +86,7 @@ pub fn note_frame(tab: TabId, child: &Child, frame: &JsValue) -> Access {
         guarded => guarded,
     };
     let host = Address::parse(&url).map(|address| address.host).unwrap_or_default();
-    let id = frame.text("id").unwrap_or_default();
+    let id = frame.string("id");
     with(tab, |frames| frames.set_frame(Frame { id, child: child.clone(), is_top, host, access }));
     if let (true, Err(cause)) = (is_top, access.check()) {
         guard::let_go(tab, &cause, frame.field("unreachableUrl").is_string());

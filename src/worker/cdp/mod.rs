@@ -37,7 +37,7 @@ type Outcome = Result<JsValue, Cause>;
 const SCRIPT_SESSION: &str = ".script";
 
 pub fn on_request(message: &JsValue, reply: Reply) {
-    let method = message.text("method").unwrap_or_default();
+    let method = message.string("method");
     let params = Some(message.field("params")).filter(JsValue::is_object).unwrap_or_else(|| object! {});
     let command = Command { method, params };
     match message.text("sessionId").or_else(|| cookies::borrowed_session(&command.method)) {

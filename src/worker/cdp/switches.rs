@@ -61,7 +61,7 @@ async fn apply(tab: TabId, method: &str, name: &str, params: &JsValue) -> Outcom
         ADD_SCRIPT => {
             let source = guard::current().fence_script(&to_json(&params.field("source")));
             let added = send(tab, method, &amended(params, &object! { "source": source })).await?;
-            table::with_tab(tab, |tab| tab.scripts.push((name.into(), added.text("identifier").unwrap_or_default())));
+            table::with_tab(tab, |tab| tab.scripts.push((name.into(), added.string("identifier"))));
             Ok(object! { "identifier": name })
         }
         REMOVE_SCRIPT => {

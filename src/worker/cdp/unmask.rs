@@ -45,7 +45,7 @@ pub async fn insert_text(tab: TabId, params: &JsValue) -> Outcome {
                 "uniqueContextId": &context.unique_id,
             };
             let typed = debugger::send(tab, context.child.as_deref(), "Runtime.callFunctionOn", &call).await;
-            if typed.is_ok_and(|answer| answer.field("result").flag("value") == Some(true)) {
+            if typed.is_ok_and(|answer| answer.field("result").is_true("value")) {
                 unmasked.record();
                 return Ok(object! {});
             }

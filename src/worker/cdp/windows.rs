@@ -31,7 +31,7 @@ pub async fn bounds(params: &JsValue) -> Outcome {
 pub async fn set_bounds(params: &JsValue) -> Outcome {
     control::check_not_paused()?;
     let (window, bounds) = (named(params)?, params.field("bounds"));
-    if let Some(leader) = leader::tab().filter(|_| bounds.field("windowState") == "minimized")
+    if let Some(leader) = leader::tab().filter(|_| bounds.has_text("windowState", "minimized"))
         && tabs::get(leader).await?.window == window
     {
         return Err(Cause::Refused("the leader's window cannot be minimised"));

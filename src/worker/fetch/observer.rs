@@ -111,7 +111,7 @@ fn on_settled(details: JsValue) {
         if seen.head.is_none() && details.text("redirectUrl").is_some() {
             seen.head = head_of(details);
         }
-        seen.ip.get_or_insert_with(|| details.text("ip").unwrap_or_default());
+        seen.ip.get_or_insert_with(|| details.string("ip"));
         seen.error = details.text("error");
     });
 }
@@ -120,7 +120,7 @@ fn note(details: &JsValue, change: fn(&mut Seen, &JsValue)) {
     if OUR_ORIGIN.with(|origin| details.field("initiator") != *origin) {
         return;
     }
-    let url = details.text("url").unwrap_or_default();
+    let url = details.string("url");
     let tag = url.split_once('#').and_then(|(_, fragment)| fragment.split('.').next());
     WATCHED.with_borrow(|watched| {
         if let Some(subject) = watched.iter().find(|subject| Some(subject.tag.as_str()) == tag) {

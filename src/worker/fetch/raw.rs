@@ -20,7 +20,7 @@ const UPLOAD_WINDOW: u32 = 8;
 pub async fn answer(port: &Port, message: JsValue, admitted: Result<(), Failure>) {
     let keyring = secrets::current();
     let outcome = match admitted {
-        Ok(()) if message.field("type") == "raw-probe" => Ok(probe_reply()),
+        Ok(()) if message.has_text("type", "raw-probe") => Ok(probe_reply()),
         Ok(()) => relay(port, &message, &keyring).await.map(|()| object! { "type": "raw-response-end" }),
         Err(refusal) => Err(refusal),
     };
@@ -49,7 +49,7 @@ async fn relay(port: &Port, message: &JsValue, keyring: &Keyring) -> Result<(), 
     if message.number("bodyLength").is_some_and(|length| length > MAX_RAW_BODY.into()) {
         return Err(Failure::TooLarge(MAX_RAW_BODY));
     }
-    let body = if message.flag("hasBody") == Some(true) { peer.receive_body().await? } else { Body::empty() };
+    let body = if message.is_true("hasBody") { peer.receive_body().await? } else { Body::empty() };
     let reply = send(&request, &body, keyring, None).await?;
     drop(body);
 
@@ -78,7 +78,7 @@ fn read_head(head: &JsValue) -> Result<Request, Failure> {
     let headers: Option<_> = head.items("headers").iter().map(pair).collect();
     let headers = headers.filter(|_| head.field("headers").is_array());
     let headers = headers.ok_or_else(|| Failure::invalid("`headers` must be a list of names and values"))?;
-    Request::raw(&head.text("method").unwrap_or_default(), &head.text("url").unwrap_or_default(), headers)
+    Request::raw(&head.string("method"), &head.string("url"), headers)
 }
 
 fn count(message: &JsValue, field: &str) -> Result<u32, Failure> {
@@ -98,9 +98,9 @@ impl Peer<'_> {
         self.grant(UPLOAD_WINDOW)?;
         loop {
             let message = self.receive().await?;
-            if message.field("type") == "raw-body-end" {
+            if message.has_text("type", "raw-body-end") {
                 return Ok(Body::of(spool.finish()));
-            } else if message.field("type") == "raw-body-chunk" {
+            } else if message.has_text("type", "raw-body-chunk") {
                 let chunk = from_base64(&message.field("dataBase64"));
                 spool.push(&chunk.ok_or_else(|| Failure::invalid("a chunk of the body is not base64"))?)?;
                 self.grant(1)?;
@@ -119,7 +119,7 @@ impl Peer<'_> {
     /// Counts credits whenever they come.
     async fn receive(&mut self) -> Result<JsValue, Failure> {
         let message = self.port.next().await.ok_or_else(|| Failure::Network("the port was closed".into()))?;
-        if message.field("type") == "raw-credit" {
+        if message.has_text("type", "raw-credit") {
             self.credits = self.credits.saturating_add(count(&message, "chunks")?);
         }
         Ok(message)

@@ -48,10 +48,10 @@ fn read(message: JsValue) -> Result<(Request, Body), Failure> {
     if message.field("type") != "request" {
         return Err(Failure::invalid("the first message must be request, raw-request or raw-probe"));
     }
-    if message.flag("requestBodyTooLarge") == Some(true) {
+    if message.is_true("requestBodyTooLarge") {
         return Err(Failure::TooLarge(MAX_STANDARD_BODY));
     }
-    let text = |field| message.text(field).unwrap_or_default();
+    let text = |field| message.string(field);
     let request = Request::standard(&text("method"), &text("url"), text_fields(&message, "headers")?)?;
     Ok((request, Body::from_base64(&message.field("bodyBase64"), MAX_STANDARD_BODY)?))
 }

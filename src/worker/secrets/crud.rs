@@ -16,7 +16,7 @@ const WRITES: [&str; 4] = ["secrets.set", "secrets.session.set", "secrets.set-do
 /// Answers in order, so that a call sees the writes that were sent before it.
 pub async fn serve(port: Port, admitted: Result<(), Refusal>) {
     while let Some(request) = port.next().await {
-        let kind = request.text("type").unwrap_or_default();
+        let kind = request.string("type");
         let outcome = match admitted {
             Ok(()) => answer(&kind, &request).await,
             Err(refusal) => Err(format!("this page is not the leader: {refusal}")),

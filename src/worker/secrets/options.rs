@@ -22,7 +22,7 @@ pub async fn serve(port: Port) {
 
 /// A content script has its page's origin, and the overlay is a frame with another URL.
 fn is_options_page(sender: &JsValue) -> bool {
-    let url = sender.text("url").unwrap_or_default();
+    let url = sender.string("url");
     sender.field("origin") == runtime::origin()
         && sender.integer("frameId") == Some(0)
         && url.split(['?', '#']).next() == Some(&format!("{}/{OPTIONS_PAGE}", runtime::origin()))

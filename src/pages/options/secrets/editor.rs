@@ -46,8 +46,8 @@ fn open(dialog: Dialog, kind: &str, name: Option<&str>, read: fn(&Form) -> Resul
 fn typed(dialog: Dialog, field: &str) -> String {
     let control = dialog.field(field);
     match control.text("type").as_deref() {
-        Some("checkbox") => if control.flag("checked") == Some(true) { "true" } else { "" }.into(),
-        _ => control.text("value").unwrap_or_default(),
+        Some("checkbox") => if control.is_true("checked") { "true" } else { "" }.into(),
+        _ => control.string("value"),
     }
 }
 
