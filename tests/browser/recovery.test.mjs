@@ -1,6 +1,6 @@
 // Sessions outlast what Chrome does to the attachment, and every command gets an answer or a cause.
 import assert from 'node:assert/strict';
-import { fails, goTo, isAttached, letGo, skipTime, tabsOf } from '../support/agent.mjs';
+import { click, fails, goTo, isAttached, letGo, skipTime, tabsOf } from '../support/agent.mjs';
 import { html, outcome, scenario, until } from '../support/index.mjs';
 
 const addFrame = (page, src) =>
@@ -117,6 +117,25 @@ scenario('a discarded tab wakes, with or without a session', async (stage) => {
   await letGo(stage, tab);
   await discard();
   assert.equal(await tab.evaluate('location.host'), 'shop.test');
+});
+
+scenario('a discarded tab that wakes in the background has a size, and takes clicks', async (stage) => {
+  stage.routes['/button'] = html('<button onclick="window.clicked = true">Buy</button>');
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  await stage.inWorker((id) => chrome.tabs.discard(id), +tab.targetId);
+  await until('the tab to wake', async () => (await outcome(tab.evaluate('1'))).value);
+  const [front] = await tabsOf(stage, { active: true });
+  assert.equal(await tab.evaluate('innerWidth'), front.width);
+
+  const metrics = { width: 400, height: 300, deviceScaleFactor: 1, mobile: false };
+  await tab.send('Emulation.setDeviceMetricsOverride', metrics);
+  await stage.restartWorker();
+  assert.equal(await tab.evaluate('innerWidth'), 400);
+  await tab.send('Emulation.clearDeviceMetricsOverride');
+  await goTo(tab, 'https://other.test/button');
+  await click(tab, 'button');
+  assert.deepEqual(await tab.evaluate('[innerWidth, window.clicked]'), [front.width, true]);
 });
 
 scenario('a frozen tab thaws', async (stage) => {

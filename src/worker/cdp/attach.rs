@@ -6,7 +6,7 @@ use slicc_bridge::chrome::js::{array, now, object};
 use slicc_bridge::chrome::{self, debugger, tabs};
 use wasm_bindgen::JsValue;
 
-use super::{events, frames, guard, switches, table};
+use super::{events, frames, guard, switches, table, viewport};
 use crate::control;
 use crate::wait::{sleep, within};
 
@@ -45,6 +45,9 @@ async fn attach(id: TabId, attempt: Ticket) -> Result<(), Cause> {
     events::announce_new_attachment(id);
     frames::watch(id, None).await.map_err(explain)?;
     frames::settled(id).await;
+    if tab.width == 0 {
+        viewport::lend_size(id).await;
+    }
     still_wanted()?;
     switches::restore(id).await;
     Ok(())

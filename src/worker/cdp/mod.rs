@@ -16,6 +16,7 @@ mod switches;
 mod table;
 mod targets;
 mod unmask;
+mod viewport;
 mod windows;
 
 use slicc_bridge::activity::Action;
