@@ -126,13 +126,17 @@ fn follow(before: &Leader, after: Leader) {
 
 pub fn on_committed(navigation: &JsValue) {
     let (Some(id), Some(0)) = (navigation.integer("tabId"), navigation.integer("frameId")) else { return };
-    let page = site().page_at(&navigation.string("url"));
-    match (page, tab() == Some(id)) {
+    let url = navigation.string("url");
+    match (site().page_at(&url), tab() == Some(id)) {
         (Page::Leader, true) => change(|leader| leader.loaded(id, &navigation.string("documentId"))),
         (Page::Leader, false) => spawn_local(adopt_restored()),
         (Page::Seven, true) => {
             change(|leader| *leader = Leader::in_tab(id));
             settings::update(|settings| settings.moved_to_seven = true);
+        }
+        // A tab that was to load the leader and came up blank would stay pinned beside the next one.
+        (_, true) if url == "about:blank" && LEADER.with_borrow(|leader| leader.document().is_none()) => {
+            spawn_local(load_in(id));
         }
         (_, true) => on_removed(id),
         (_, false) => {}
@@ -264,8 +268,12 @@ async fn restart(tab: &Tab) {
     if site.page_at(&tab.url) == Page::Leader && !lacks_our_id(tab) {
         tabs::reload(tab.id).await.ok();
     } else {
-        tabs::update(tab.id, object! { "url": site.leader_url() }).await.ok();
+        load_in(tab.id).await;
     }
+}
+
+async fn load_in(id: TabId) {
+    tabs::update(id, object! { "url": site().leader_url() }).await.ok();
 }
 
 /// Without `ext`, the app never contacts an extension.

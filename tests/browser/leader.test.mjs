@@ -35,6 +35,17 @@ scenario('a restored leader is adopted after each restart', async (stage) => {
   }
 });
 
+scenario('a leader tab that comes up blank is sent to the leader again', async (stage) => {
+  const front = stage.routes['/'];
+  let isAsked = false;
+  stage.routes['/'] = () => (isAsked = true);
+  await stage.launch();
+  const { id } = await until('a waiting leader', async () => isAsked && (await leaders(stage))[0]);
+  stage.routes['/'] = front;
+  await stage.inWorker((id) => chrome.tabs.update(id, { url: 'about:blank' }), id);
+  assert.equal((await checkOneLeader(stage)).id, id);
+});
+
 scenario('a closed leader stays closed until asked for, and quick requests open one', async (stage) => {
   await stage.start();
   await stage.browser.send('Target.closeTarget', { targetId: stage.leader.targetId });
