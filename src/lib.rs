@@ -4,6 +4,8 @@ pub mod activity;
 pub mod address;
 pub mod cdp;
 pub mod chrome;
+#[cfg(test)]
+mod fuzz;
 pub mod handoff;
 pub mod http;
 pub mod leader;

@@ -97,7 +97,8 @@ impl Guard {
     /// A script for new documents runs before we hear where the tab went, so it has to ask for itself.
     /// `source` is a JavaScript string literal.
     pub fn fence_script(&self, source: &str) -> String {
-        let blocked: String = self.settings.blocked.iter().map(|site| format!("'.{site}',")).collect();
+        let blocked: String =
+            self.settings.blocked.iter().map(|site| format!("'.{}',", site.escape_default())).collect();
         format!(
             "if (/^(https?:|null)/.test(origin) && location.protocol !== 'file:' && ![{blocked}].some((site) => \
              ('.' + location.hostname.replace(/\\.$/, '')).endsWith(site))) (0, eval)({source});"
@@ -136,6 +137,12 @@ mod tests {
             Protected,
             &["chrome://settings", "about:settings", "options.html", "blob:chrome-extension://a/1"],
         );
+    }
+
+    #[test]
+    fn a_quote_in_a_blocked_host_stays_text_in_the_fence() {
+        let settings = Rc::new(Settings { blocked: vec!["o'hara.test".into()], ..Settings::default() });
+        assert!(Guard { settings, ..guard() }.fence_script("''").contains(r"['.o\'hara.test',]"));
     }
 
     #[test]

@@ -13,7 +13,7 @@ pub mod response;
 pub mod signing;
 mod sigv4;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 
 use std::fmt;
 
