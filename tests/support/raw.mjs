@@ -9,10 +9,12 @@ function installRaw() {
 
     constructor(first) {
       this.port = leader.dial('fetch-proxy.fetch');
-      this.port.onMessage.addListener((message) => {
+      const receive = (message) => {
         this.inbox.push(message);
         this.wake?.();
-      });
+      };
+      this.port.onMessage.addListener(receive);
+      this.port.onDisconnect.addListener(() => receive({ error: chrome.runtime.lastError?.message ?? 'port closed' }));
       this.port.postMessage(first);
     }
 
@@ -75,8 +77,8 @@ function installRaw() {
  * Starts, and gives `(url, options) => response or error message`.
  * Options: `method`, `headers`, `body` (text, sent `times` times) and `bodyLength`.
  */
-export async function startRaw(stage) {
-  await stage.start();
+export async function startRaw(stage, options = {}) {
+  await stage.start(options);
   await stage.leader.run(installRaw);
   return (url, options = {}) =>
     stage.inLeader('a raw request', (...args) => window.rawFetch(...args), [url, options], 120_000);
