@@ -11,6 +11,9 @@ const ports = new Set();
 let lastPortId = 0;
 let faults = 0;
 
+// First, so that the wasm loads while the listeners are added.
+void boot();
+
 /** @param {WorkerEvent} event */
 function emit(...event) {
   if (backlog) backlog.push(event);
@@ -111,5 +114,3 @@ addEventListener('error', ({ message }) => {
   resetWasm();
   setTimeout(boot, Math.min(100 * faults++, 5000), message);
 });
-
-void boot();

@@ -1,5 +1,6 @@
 //! Reading and making JavaScript values, without copying what is only passed on.
 
+use std::cell::Cell;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 
@@ -84,12 +85,31 @@ pub trait Fields {
 
 impl Fields for JsValue {
     fn field(&self, key: &str) -> JsValue {
-        if self.is_object() { Reflect::get(self, &key.into()).unwrap_or_default() } else { JsValue::UNDEFINED }
+        if self.is_object() {
+            with_key(key, &|key| Reflect::get(self, key).unwrap_or_default())
+        } else {
+            JsValue::UNDEFINED
+        }
     }
 
     fn put(&self, key: &str, value: &JsValue) {
-        Reflect::set(self, &key.into(), value).ok();
+        with_key(key, &|key| Reflect::set(self, key, value).map_or(JsValue::FALSE, JsValue::from));
     }
+}
+
+/// Making a JavaScript string costs more than the lookup that it is for, so the latest keys are kept.
+fn with_key(key: &str, work: &dyn Fn(&JsValue) -> JsValue) -> JsValue {
+    thread_local! {
+        static KEYS: [Cell<Option<(Box<str>, JsValue)>>; 256] = const { [const { Cell::new(None) }; 256] };
+    }
+    let hash = key.bytes().fold(0u8, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte));
+    KEYS.with(|keys| {
+        let slot = &keys[usize::from(hash)];
+        let entry = slot.take().filter(|(text, _)| **text == *key).unwrap_or_else(|| (key.into(), key.into()));
+        let outcome = work(&entry.1);
+        slot.set(Some(entry));
+        outcome
+    })
 }
 
 pub fn as_integer(value: &JsValue) -> Option<i32> {

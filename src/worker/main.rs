@@ -46,7 +46,7 @@ pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
     control::load(&session);
     handoff::load(&session);
     cdp::load(&session);
-    fetch::sweep();
+    fetch::sweep_soon();
     ui::load(&session, &local, has_just_failed);
 }
 

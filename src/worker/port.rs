@@ -1,7 +1,7 @@
 //! A port as something to await, so that each is served by one plain `async fn`.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use gloo_timers::callback::Interval;
@@ -15,7 +15,8 @@ use crate::wait::Signal;
 const HEARTBEAT_MS: u32 = 20_000;
 
 thread_local! {
-    static OPEN: RefCell<HashMap<i32, Weak<Shared>>> = RefCell::default();
+    /// The loader counts upwards, so this is sorted by id.
+    static OPEN: RefCell<Vec<(i32, Weak<Shared>)>> = const { RefCell::new(Vec::new()) };
     static HEARTBEAT: RefCell<Weak<Interval>> = RefCell::default();
 }
 
@@ -45,7 +46,7 @@ impl Port {
             changed: Signal::default(),
             heartbeat: Cell::new(None),
         });
-        OPEN.with_borrow_mut(|open| open.insert(id, Rc::downgrade(&shared)));
+        OPEN.with_borrow_mut(|open| open.push((id, Rc::downgrade(&shared))));
         Self(shared)
     }
 
@@ -98,7 +99,7 @@ impl PartialEq for Port {
 impl Shared {
     fn close(&self) {
         if !self.is_closed.replace(true) {
-            OPEN.with_borrow_mut(|open| open.remove(&self.id));
+            OPEN.with_borrow_mut(|open| open.retain(|(id, _)| *id != self.id));
             self.chrome.disconnect();
             self.forget.call0(&JsValue::UNDEFINED).ok();
             self.heartbeat.take();
@@ -127,9 +128,11 @@ pub fn note_closed(id: i32) {
 }
 
 pub fn is_any_open(names: &[&str]) -> bool {
-    OPEN.with_borrow(|open| open.values().filter_map(Weak::upgrade).any(|port| names.contains(&&*port.chrome.name())))
+    OPEN.with_borrow(|open| {
+        open.iter().filter_map(|(_, port)| port.upgrade()).any(|port| names.contains(&&*port.chrome.name()))
+    })
 }
 
 fn find(id: i32) -> Option<Rc<Shared>> {
-    OPEN.with_borrow(|open| open.get(&id)?.upgrade())
+    OPEN.with_borrow(|open| open[open.binary_search_by_key(&id, |(id, _)| *id).ok()?].1.upgrade())
 }

@@ -15,8 +15,16 @@ use crate::shell::{self, Execute};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MODULES: [&str; 2] = ["worker", "pages"];
-const WASM_OPT: [&str; 7] =
-    ["--zero-filled-memory", "--flatten", "--rereloop", "-Oz", "-Oz", "--strip-debug", "--strip-producers"];
+const WASM_OPT: [&str; 8] = [
+    "--low-memory-unused",
+    "--zero-filled-memory",
+    "--flatten",
+    "--rereloop",
+    "-Oz",
+    "-Oz",
+    "--strip-debug",
+    "--strip-producers",
+];
 
 pub fn unpacked() -> PathBuf {
     shell::root().join("dist/extension")

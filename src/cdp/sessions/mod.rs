@@ -19,7 +19,7 @@ use tab::Link;
 pub use tab::{Dialog, Tab};
 
 /// Names one request, or one attempt to attach.
-pub type Ticket = u64;
+pub type Ticket = u32;
 
 /// An answer that the table gives by itself. `Ok` is an empty result.
 pub type Verdict = Result<(), Cause>;
@@ -86,8 +86,8 @@ impl<C, R> Sessions<C, R> {
             // Only the attachment that saw a dialog open can answer it.
             if tab.has_agents_dialog() {
                 tab.link = Link::Inherited;
-            } else {
-                tab.dialog = None;
+            } else if tab.is_attached() {
+                tab.end_attachment(now);
                 effects.push(Effect::Detach(tab.id));
             }
         }

@@ -17,6 +17,7 @@ pub struct Tab {
     /// The app's attaches, less its detaches.
     pub(super) holders: u32,
     pub setup: Setup,
+    pub(super) link: Link,
     pub(super) dialog: Option<Dialog>,
     #[serde(skip)]
     pub frames: Frames,
@@ -32,8 +33,6 @@ pub struct Tab {
     #[serde(skip)]
     pub has_crashed: bool,
     #[serde(skip)]
-    pub(super) link: Link,
-    #[serde(skip)]
     pub(super) is_roused: bool,
     #[serde(skip)]
     pub(super) used_at: f64,
@@ -46,7 +45,7 @@ pub struct Tab {
 }
 
 /// Chrome's attachment. Chrome handles calls in order, so a detach needs no state of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Link {
     #[default]
     Down,

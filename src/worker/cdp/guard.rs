@@ -18,7 +18,7 @@ const FENCE_RULES: [i32; 2] = [200, 201];
 
 thread_local! {
     /// An earlier worker may have left the rules.
-    static MAY_BE_FENCED: Cell<bool> = const { Cell::new(true) };
+    static MAY_BE_FENCED: Cell<bool> = Cell::new(!settings::get().blocked.is_empty());
 }
 
 pub fn current() -> Guard {

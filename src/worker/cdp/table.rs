@@ -48,21 +48,20 @@ pub fn change<T>(edit: impl FnOnce(&mut Table) -> T) -> T {
 }
 
 fn carry_out_effects() {
-    for effect in TABLE.with_borrow_mut(Table::take_effects) {
+    let effects = TABLE.with_borrow_mut(Table::take_effects);
+    let changes_attachments = effects.iter().any(|effect| matches!(effect, Effect::Attach(..) | Effect::Detach(_)));
+    for effect in effects {
         match effect {
             Effect::Run(tab, ticket, command) => spawn_local(command::run(tab, ticket, command)),
             Effect::Answer(reply, outcome) => answer(reply, outcome.map(|()| object! {}), ""),
-            Effect::Attach(tab, attempt) => {
-                note_attachments();
-                spawn_local(attach::run(tab, attempt));
-            }
-            Effect::Detach(tab) => {
-                debugger::detach(tab);
-                note_attachments();
-            }
+            Effect::Attach(tab, attempt) => spawn_local(attach::run(tab, attempt)),
+            Effect::Detach(tab) => drop(debugger::detach(tab)),
             Effect::Rouse(tab, is_roused) => attach::rouse(tab, is_roused),
             Effect::Probe(tab) => spawn_local(attach::probe(tab)),
         }
+    }
+    if changes_attachments {
+        note_attachments();
     }
 }
 

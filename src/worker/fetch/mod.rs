@@ -23,7 +23,7 @@ use crate::activity;
 use crate::port::Port;
 use body::{Body, PIECE_BYTES};
 use exchange::{Reply, Server};
-pub use rules::sweep;
+pub use rules::sweep_soon;
 
 pub async fn serve(port: Port, admitted: Result<(), Refusal>) {
     let Some(first) = port.next().await else { return };

@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use gloo_timers::callback::Timeout;
 use slicc_bridge::chrome::js::{Fields, array, as_items, object};
 use slicc_bridge::chrome::{rules, runtime};
 use slicc_bridge::http::Failure;
@@ -18,6 +19,7 @@ use super::shared::SharedWork;
 const FIRST_ID: i32 = 1000;
 /// Chrome compiles all rules again for each change, so few are kept.
 const MAX_KEPT: usize = 32;
+const SWEEP_AFTER_MS: u32 = 50;
 
 thread_local! {
     static SWEEP: SharedWork = SharedWork::begin(remove_leftovers());
@@ -34,8 +36,13 @@ pub struct Installed {
 }
 
 /// Rules outlive a worker that is stopped in mid-request. This removes them, once.
-pub fn sweep() -> SharedWork {
+fn sweep() -> SharedWork {
     SWEEP.with(SharedWork::clone)
+}
+
+/// Not at once: whoever woke the worker is waiting.
+pub fn sweep_soon() {
+    Timeout::new(SWEEP_AFTER_MS, || drop(sweep())).forget();
 }
 
 /// Gives the rule once it is in force. One that is `reusable` stays, which spares later requests two calls to Chrome.
