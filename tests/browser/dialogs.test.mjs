@@ -26,6 +26,20 @@ scenario("a click's dialog waits for the agent, also across a worker restart", a
   assert.equal(await tab.evaluate('answer'), 'Ann');
 });
 
+scenario('a dialog whose end a stopped worker missed does not block the tab', async (stage) => {
+  const tab = await openForm(stage);
+  await click(tab, 'button');
+  const stored = () => stage.inWorker(() => chrome.storage.session.get('sessions'));
+  await until('the dialog to be stored', async () => JSON.stringify(await stored()).includes('Name?'));
+  const stale = await stored();
+  await tab.send('Page.handleJavaScriptDialog', { accept: true, promptText: 'Ann' });
+  assert.equal(await tab.evaluate('answer'), 'Ann');
+  await stage.inWorker((stale) => chrome.storage.session.set(stale), stale);
+  await stage.restartWorker();
+  await fails(tab.send('Page.handleJavaScriptDialog', { accept: true }), /No dialog is showing/);
+  assert.equal(await tab.evaluate('answer'), 'Ann');
+});
+
 scenario("a script's dialogs are named one after another", async (stage) => {
   const tab = await openForm(stage);
   await fails(tab.evaluate('alert("One"), window.answer = confirm("Two")'), /alert dialog: "One"/);

@@ -8,7 +8,7 @@ use wasm_bindgen::JsValue;
 
 use super::route::{self, NO_CONTEXT};
 use super::{
-    Outcome, answer, attach, capture, contexts, cookies, focus, frames, guard, loads, switches, table, unmask,
+    Outcome, answer, attach, capture, contexts, cookies, dialogs, focus, frames, guard, loads, switches, table, unmask,
 };
 use crate::activity;
 use crate::ui::shield::{self, Cover};
@@ -28,9 +28,14 @@ pub async fn run(tab: TabId, ticket: Ticket, command: Command) {
         }
         outcome => {
             let result = outcome.as_ref().ok().cloned();
+            // A worker that is stopped can miss a dialog's end, and the tab would wait for it for good.
+            let has_no_dialog = matches!(&outcome, Err(Cause::Other(error)) if error.contains("No dialog is showing"));
             if let Some(reply) = table::change(|table| table.finish(ticket, now())) {
                 let place = if result.is_some() { String::new() } else { frames::host(tab) };
                 answer(reply, outcome.map_err(explain), &place);
+            }
+            if has_no_dialog {
+                dialogs::on_closed(tab);
             }
             if command.method == "Page.navigate" {
                 loads::on_answered(tab, result);
