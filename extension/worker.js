@@ -97,7 +97,8 @@ function toggleOverlay(tab) {
 
 /** @param {string} [fault] What ended the previous instance. */
 async function boot(fault) {
-  const [session, local] = await Promise.all([chrome.storage.session.get(), chrome.storage.local.get(), init()]);
+  const wasm = init({ module_or_path: 'wasm/worker_bg.wasm' });
+  const [session, local] = await Promise.all([chrome.storage.session.get(), chrome.storage.local.get(), wasm]);
   await start(session, local, fault);
   const waiting = backlog ?? [];
   backlog = null;

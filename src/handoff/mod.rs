@@ -6,8 +6,7 @@ pub mod outbox;
 #[cfg(test)]
 mod tests;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64ct::{Base64, Encoding};
 use sha2::{Digest, Sha256};
 
 use crate::address::Address;
@@ -55,7 +54,7 @@ impl Handoff {
             // No text holds this byte, so fields cannot run into each other.
             digest.update([name.as_bytes(), value.unwrap_or_default().as_bytes(), &[0xff]].concat());
         }
-        STANDARD.encode(digest.finalize())
+        Base64::encode_string(&digest.finalize())
     }
 
     pub fn envelope(&self, page: &Address, tab_title: Option<&str>) -> Envelope {

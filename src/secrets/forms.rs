@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64ct::{Base64Unpadded, Encoding};
 
 use super::matcher::Pattern;
 
@@ -72,7 +71,7 @@ pub fn patterns(secret: usize, value: &str, mask: &str) -> Vec<Pattern> {
 
 /// The base64 digits that `text` alone decides, when `offset` other bytes come before it.
 fn base64_within(offset: usize, text: &str, is_last: bool) -> String {
-    let digits = STANDARD_NO_PAD.encode([&"\0\0"[..offset], text].concat());
+    let digits = Base64Unpadded::encode_string(&[&"\0\0"[..offset], text].concat().into_bytes());
     let end = if is_last { digits.len() } else { (offset + text.len()) * 8 / 6 };
     digits[(offset * 8).div_ceil(6)..end].into()
 }

@@ -4,8 +4,7 @@
 
 use std::fmt;
 
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+use base64ct::{Base64, Base64Unpadded, Encoding};
 use percent_encoding::percent_decode_str;
 
 use super::{Keyring, Owner, Secret, s3};
@@ -148,11 +147,11 @@ fn basic_credentials(name: &str, value: &str) -> Option<Vec<u8>> {
     if !name.eq_ignore_ascii_case("authorization") || !scheme.eq_ignore_ascii_case("basic") {
         return None;
     }
-    STANDARD_NO_PAD.decode(encoded.trim_matches([' ', '='])).ok().filter(|decoded| decoded.contains(&b':'))
+    Base64Unpadded::decode_vec(encoded.trim_matches([' ', '='])).ok().filter(|decoded| decoded.contains(&b':'))
 }
 
 fn basic(credentials: &[u8]) -> String {
-    format!("Basic {}", STANDARD.encode(credentials))
+    format!("Basic {}", Base64::encode_string(credentials))
 }
 
 fn into_text(unmasked: Vec<u8>) -> String {

@@ -1,4 +1,4 @@
-//! Makes the unpacked extension in three steps: cargo, wasm-bindgen, wasm-opt.
+//! Makes the unpacked extension with cargo, wasm-bindgen, wasm-opt and esbuild.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -52,6 +52,7 @@ impl Recipe {
             }
         }
         copy_tree(&shell::root().join("extension"), out)?;
+        bundle_worker(out)?;
         fs::copy(shell::root().join("LICENSE"), out.join("LICENSE"))?;
         fs::write(out.join("manifest.json"), format!("{:#}\n", self.manifest()?))?;
         let worker_kb = fs::metadata(out.join("wasm/worker_bg.wasm"))?.len() / 1000;
@@ -89,7 +90,7 @@ impl Recipe {
             .input_path(compiled.join(format!("{module}.wasm")))
             .web(true)?
             .typescript(true)
-            .omit_default_module_path(false)
+            .omit_default_module_path(module == "worker")
             // The loader replaces the worker's instance after a panic.
             .reset_state_function(module == "worker")
             .remove_name_section(!self.quick)
@@ -142,6 +143,13 @@ fn optimise(module: &Path) -> Result<()> {
         fs::write(stamp, input)?;
     }
     copy(&kept, module)
+}
+
+/// One classic script wakes about 2 ms sooner than a module and its import.
+fn bundle_worker(out: &Path) -> Result<()> {
+    let options = ["--bundle", "--format=iife", "--outfile=worker.js", "--allow-overwrite", "--log-level=warning"];
+    node::tool("esbuild")?.current_dir(out).arg("worker.js").args(options).run()?;
+    Ok(fs::remove_file(out.join("wasm/worker.js"))?)
 }
 
 fn copy_tree(from: &Path, to: &Path) -> Result<()> {

@@ -3,8 +3,7 @@
 //! On disk, `storage.local` has the stored secrets as `{version, nonce, sealed}`, and the keystore has the key.
 //! In memory, `storage.session` has the whole vault opened, so that a waking worker has nothing to decrypt.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64ct::{Base64, Encoding};
 use js_sys::JSON;
 use slicc_bridge::chrome::js::{Fields, error_text, from_js, object, to_js};
 use slicc_bridge::chrome::{call, cipher, keystore, storage};
@@ -59,7 +58,7 @@ async fn seal(vault: &Vault) -> Result<JsValue, String> {
     };
     let json = String::from(JSON::stringify(&to_js(vault)).map_err(error_text)?);
     let (nonce, sealed) = cipher::seal(&key, json.as_bytes()).await?;
-    Ok(object! { "version": VERSION, "nonce": STANDARD.encode(nonce), "sealed": STANDARD.encode(sealed) })
+    Ok(object! { "version": VERSION, "nonce": Base64::encode_string(&nonce), "sealed": Base64::encode_string(&sealed) })
 }
 
 async fn unseal(record: &JsValue) -> Result<Vault, String> {
@@ -68,7 +67,7 @@ async fn unseal(record: &JsValue) -> Result<Vault, String> {
     }
     let key = keystore::get(KEY).await?.ok_or("their key is missing from this browser profile")?;
     let vault = async {
-        let bytes = |field| STANDARD.decode(record.text(field)?).ok();
+        let bytes = |field| Base64::decode_vec(&record.text(field)?).ok();
         let json = cipher::open(&key, &bytes("nonce")?, &bytes("sealed")?).await?;
         from_js(JSON::parse(str::from_utf8(&json).ok()?).ok()?)
     };
