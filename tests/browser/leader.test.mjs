@@ -1,7 +1,17 @@
 // One pinned leader tab, whatever Chrome and the user do to it.
 import assert from 'node:assert/strict';
 import { tabsOf } from '../support/agent.mjs';
-import { clickToolbar, HOSTED, isLeaderUrl, redirect, scenario, scratchDir, sleep, until } from '../support/index.mjs';
+import {
+  clickToolbar,
+  HOSTED,
+  isLeaderUrl,
+  outcome,
+  redirect,
+  scenario,
+  scratchDir,
+  sleep,
+  until,
+} from '../support/index.mjs';
 import { fire, shows } from '../support/views.mjs';
 
 const leaders = async (stage) => (await tabsOf(stage)).filter((tab) => isLeaderUrl(tab.url || tab.pendingUrl));
@@ -75,4 +85,12 @@ scenario('after a move to SLICC 7, no further tab is opened', async (stage) => {
   await clickToolbar(stage.browser);
   await shows(await stage.userSees('/chat.html'), 'SLICC 6');
   assert.deepEqual(await appTabs(), []);
+});
+
+scenario('a leader that loaded before the extension is loaded again when the chat opens', async (stage) => {
+  await stage.start();
+  await stage.leader.run('link.port.disconnect(), void (chrome.runtime = undefined)');
+  await stage.clickToolbar();
+  await until('a page that can connect', async () => (await outcome(stage.leader.run('!!chrome.runtime'))).value);
+  await checkOneLeader(stage);
 });
