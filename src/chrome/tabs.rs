@@ -20,8 +20,7 @@ pub struct Tab {
     pub unloaded: bool,
     pub frozen: bool,
     pub is_loaded: bool,
-    pub width: i32,
-    pub height: i32,
+    pub has_size: bool,
 }
 
 impl Tab {
@@ -39,8 +38,7 @@ impl Tab {
             unloaded: is("discarded") || tab.has_text("status", "unloaded"),
             frozen: is("frozen"),
             is_loaded: tab.has_text("status", "complete"),
-            width: tab.integer("width").unwrap_or(0),
-            height: tab.integer("height").unwrap_or(0),
+            has_size: tab.integer("width") != Some(0),
         }
     }
 }

@@ -119,23 +119,18 @@ scenario('a discarded tab wakes, with or without a session', async (stage) => {
   assert.equal(await tab.evaluate('location.host'), 'shop.test');
 });
 
-scenario('a discarded tab that wakes in the background has a size, and takes clicks', async (stage) => {
+scenario('a discarded tab that wakes takes clicks and screenshots, and stays in the background', async (stage) => {
   stage.routes['/button'] = html('<button onclick="window.clicked = true">Buy</button>');
   await stage.start();
-  const tab = await stage.agentOpens('https://shop.test/');
+  const tab = await stage.agentOpens('https://shop.test/button');
+  const inFront = async () => (await tabsOf(stage, { active: true }))[0].id;
+  const front = await inFront();
   await stage.inWorker((id) => chrome.tabs.discard(id), +tab.targetId);
   await until('the tab to wake', async () => (await outcome(tab.evaluate('1'))).value);
-  const [front] = await tabsOf(stage, { active: true });
-  assert.equal(await tab.evaluate('innerWidth'), front.width);
-
-  const metrics = { width: 400, height: 300, deviceScaleFactor: 1, mobile: false };
-  await tab.send('Emulation.setDeviceMetricsOverride', metrics);
-  await stage.restartWorker();
-  assert.equal(await tab.evaluate('innerWidth'), 400);
-  await tab.send('Emulation.clearDeviceMetricsOverride');
-  await goTo(tab, 'https://other.test/button');
   await click(tab, 'button');
-  assert.deepEqual(await tab.evaluate('[innerWidth, window.clicked]'), [front.width, true]);
+  assert.equal(await tab.evaluate('window.clicked'), true);
+  assert((await tab.send('Page.captureScreenshot')).data);
+  assert.equal(await inFront(), front);
 });
 
 scenario('a frozen tab thaws', async (stage) => {

@@ -6,7 +6,7 @@ use slicc_bridge::chrome::js::{array, now, object};
 use slicc_bridge::chrome::{self, debugger, tabs};
 use wasm_bindgen::JsValue;
 
-use super::{events, frames, guard, switches, table, viewport};
+use super::{events, focus, frames, guard, switches, table};
 use crate::control;
 use crate::wait::{sleep, within};
 
@@ -33,6 +33,9 @@ async fn attach(id: TabId, attempt: Ticket) -> Result<(), Cause> {
     if table::with_tab(id, |tab| std::mem::take(&mut tab.has_crashed)) == Some(true) || tab.unloaded {
         within(RELOAD_WAIT_MS, reload(id)).await;
     }
+    if !tab.has_size {
+        focus::give_size(&tab).await;
+    }
     guard::fenced().await?;
     still_wanted()?;
     // An attachment that we do not know of would be in the way.
@@ -45,9 +48,6 @@ async fn attach(id: TabId, attempt: Ticket) -> Result<(), Cause> {
     events::announce_new_attachment(id);
     frames::watch(id, None).await.map_err(explain)?;
     frames::settled(id).await;
-    if tab.width == 0 {
-        viewport::lend_size(id).await;
-    }
     still_wanted()?;
     switches::restore(id).await;
     Ok(())

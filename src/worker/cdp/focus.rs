@@ -78,6 +78,16 @@ async fn put_behind(opened: TabId, url: String, gesture: Gesture) {
     }
 }
 
+/// A discarded tab is 0 by 0 until it is shown, so clicks miss and screenshots never come. Emulating a size cures only
+/// the clicks. So the tab is in front for an instant: both calls are made before either is awaited.
+pub async fn give_size(tab: &Tab) {
+    let in_front = tabs::query(object! { "active": true, "windowId": tab.window }).await.unwrap_or_default();
+    if let Some(front) = in_front.first() {
+        let [_shown, put_back] = [tab.id, front.id].map(|id| tabs::update(id, object! { "active": true }));
+        put_back.await.ok();
+    }
+}
+
 /// In turns, so that tabs opened at once do not each make a group. A popup window has none.
 pub async fn group(tab: Tab) {
     let _turn = GROUPING.with(|lock| *lock).turn().await;

@@ -16,7 +16,6 @@ mod switches;
 mod table;
 mod targets;
 mod unmask;
-mod viewport;
 mod windows;
 
 use slicc_bridge::activity::Action;

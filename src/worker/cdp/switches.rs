@@ -8,7 +8,7 @@ use slicc_bridge::chrome::js::{Fields, amended, object, to_json};
 use wasm_bindgen::JsValue;
 
 use super::command::send;
-use super::{Outcome, frames, guard, table, viewport};
+use super::{Outcome, frames, guard, table};
 
 pub async fn change(tab: TabId, method: &str, params: &JsValue) -> Outcome {
     let name = match method {
@@ -67,11 +67,6 @@ async fn apply(tab: TabId, method: &str, name: &str, params: &JsValue) -> Outcom
         REMOVE_SCRIPT => {
             let chromes = table::with_tab(tab, |tab| tab.scripts.extract_if(.., |(ours, _)| ours == name).next());
             send(tab, method, &object! { "identifier": chromes.flatten().ok_or("Script not found")?.1 }).await
-        }
-        "Emulation.clearDeviceMetricsOverride" => {
-            let cleared = send(tab, method, params).await?;
-            viewport::lend_size(tab).await;
-            Ok(cleared)
         }
         _ => send(tab, method, params).await,
     }
