@@ -65,7 +65,7 @@ pub fn site_from_typed(text: &str) -> Option<String> {
     let text = text.trim();
     let rest = text.split_once("://").map_or(text, |(_, rest)| rest).trim_start_matches(['*', '.']);
     let host = Address::parse(&format!("https://{rest}"))?.host;
-    let site = host.trim_end_matches('.');
+    let site = host.trim_matches('.');
     let is_plain = site.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.[]:".contains(&byte));
     (is_plain && !site.is_empty()).then(|| site.into())
 }
@@ -83,7 +83,7 @@ mod tests {
 
     #[test]
     fn a_site_is_understood_however_it_is_typed() {
-        for typed in ["bank.test", " BANK.test ", "https://bank.test:8443/a?b", "*.bank.test", "bank.test./"] {
+        for typed in ["bank.test", " BANK.test ", "https://bank.test:8443/a?b", "*.bank.test", "a@.bank.test./"] {
             assert_eq!(site_from_typed(typed).as_deref(), Some("bank.test"), "{typed}");
         }
         assert_eq!(site_from_typed("bücher.test").as_deref(), Some("xn--bcher-kva.test"));
