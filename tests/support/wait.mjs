@@ -5,7 +5,7 @@ export { sleep };
 
 export const STEP_MS = 20_000;
 
-class Silence extends Error {}
+export class Silence extends Error {}
 
 /** Polls `probe` until it gives something truthy, and gives that. */
 export async function until(what, probe, ms = STEP_MS) {
