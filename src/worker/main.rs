@@ -45,7 +45,7 @@ pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
     leader::load(&session);
     control::load(&session);
     handoff::load(&session);
-    cdp::load(&session);
+    cdp::load(&session).await;
     fetch::sweep_soon();
     ui::load(&session, &local, has_just_failed);
 }

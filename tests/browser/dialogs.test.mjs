@@ -40,6 +40,16 @@ scenario('a dialog whose end a stopped worker missed does not block the tab', as
   assert.equal(await tab.evaluate('answer'), 'Ann');
 });
 
+scenario('a dialog whose start a stopped worker missed is dismissed in a background tab', async (stage) => {
+  const tab = await openForm(stage);
+  const unaware = await stage.inWorker(() => chrome.storage.session.get('sessions'));
+  await click(tab, 'button');
+  await fails(tab.evaluate('1'), /prompt dialog/);
+  await stage.inWorker((unaware) => chrome.storage.session.set(unaware), unaware);
+  await stage.restartWorker();
+  assert.equal(await tab.evaluate('answer'), null);
+});
+
 scenario("a script's dialogs are named one after another", async (stage) => {
   const tab = await openForm(stage);
   await fails(tab.evaluate('alert("One"), window.answer = confirm("Two")'), /alert dialog: "One"/);

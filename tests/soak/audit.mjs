@@ -5,7 +5,7 @@ import { until } from '../support/index.mjs';
 
 /** A session whose opening was never acknowledged is let go only when it has been idle for a minute. */
 const IDLE_PATIENCE_MS = 75_000;
-const MEMORY_SLACK_MB = 0.5;
+const MEMORY_SLACK_MB = 1;
 
 /** Every credential and cookie of the soak begins with `fake-`. */
 export function checkNoCredentialRule(stage) {

@@ -1,9 +1,9 @@
 //! `alert`, `confirm` and their kin: whose they are. The session table does the rest.
 
 use slicc_bridge::cdp::TabId;
-use slicc_bridge::cdp::sessions::Dialog;
-use slicc_bridge::chrome::js::{Fields, now};
-use slicc_bridge::chrome::tabs;
+use slicc_bridge::cdp::sessions::{Dialog, Tab};
+use slicc_bridge::chrome::js::{Fields, now, object};
+use slicc_bridge::chrome::{debugger, tabs};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
@@ -29,6 +29,19 @@ pub fn on_opened(tab: TabId, params: &JsValue) {
 pub fn on_closed(tab: TabId) {
     table::change(|table| table.dialog_closed(tab, now()));
     table::save();
+}
+
+/// A dialog that opened as the last worker stopped can be answered only through that worker's attachment, which is about
+/// to end. In a background tab nobody would see it, and it would block the page for good.
+pub async fn dismiss_unheard(inherited: &[Tab]) {
+    if inherited.is_empty() {
+        return;
+    }
+    let Ok(in_front) = tabs::query(object! { "active": true }).await else { return };
+    for tab in inherited.iter().filter(|tab| tab.dialog().is_none() && in_front.iter().all(|front| front.id != tab.id))
+    {
+        debugger::send(tab.id, None, "Page.handleJavaScriptDialog", &object! { "accept": false });
+    }
 }
 
 /// A late dialog in a background tab that the agent is using is not one that the user brought up.

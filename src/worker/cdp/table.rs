@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use super::command::{self, Command};
-use super::{answer, attach, guard};
+use super::{answer, attach, dialogs, guard};
 use crate::bridge::Reply;
 use crate::ui;
 
@@ -25,8 +25,10 @@ thread_local! {
     static TICKER: Cell<Option<Interval>> = const { Cell::new(None) };
 }
 
-pub fn load(session: &JsValue) {
-    change(|table| *table = Sessions::restore(from_js(session.field(KEY)).unwrap_or_default(), now()));
+pub async fn load(session: &JsValue) {
+    let tabs: Vec<Tab> = from_js(session.field(KEY)).unwrap_or_default();
+    dialogs::dismiss_unheard(&tabs).await;
+    change(|table| *table = Sessions::restore(tabs, now()));
 }
 
 pub fn save() {
