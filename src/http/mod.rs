@@ -7,6 +7,7 @@ pub mod delivery;
 pub mod headers;
 pub mod mount;
 pub mod pieces;
+pub mod range;
 pub mod reach;
 pub mod request;
 pub mod response;
@@ -53,7 +54,7 @@ impl fmt::Display for Failure {
     }
 }
 
-fn hex(bytes: &[u8]) -> String {
+pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes
         .iter()
         .flat_map(|byte| [byte >> 4, byte & 15])

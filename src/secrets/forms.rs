@@ -6,6 +6,9 @@ use base64ct::{Base64Unpadded, Encoding};
 
 use super::matcher::Pattern;
 
+/// No form is this many times as long as its value.
+pub const MAX_GROWTH: usize = 8;
+
 /// How common libraries escape text.
 const ESCAPES: [Escape; 15] = [
     JSON,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::Keyring;
+use super::forms::MAX_GROWTH;
 use super::matcher::{Match, Matcher, State};
 use crate::address::Address;
 
@@ -21,6 +22,13 @@ impl Keyring {
     /// any other host, a delay would confirm a guess at a value's first bytes.
     pub fn stream_scrubber(&self, source: &Address) -> StreamScrubber {
         self.scrubber(self.vault().secrets().iter().map(|secret| secret.belongs_on(&source.host)).collect())
+    }
+
+    /// How far a stream from `source` must be read past a byte to know whether it is part of that host's secrets.
+    pub fn scrubbing_reach(&self, source: &Address) -> usize {
+        let own =
+            self.vault().secrets().iter().filter(|secret| secret.is_scrubbed() && secret.belongs_on(&source.host));
+        own.map(|secret| secret.value.len() * MAX_GROWTH).sum()
     }
 
     /// For a text that is cut into chunks by us, so that nobody sees what waits.
@@ -65,6 +73,16 @@ impl StreamScrubber {
     /// What was still held back at the end.
     pub fn finish(&mut self) -> Vec<u8> {
         self.pass(&[], true).into_owned()
+    }
+
+    /// Reads text that is not passed on. The rest of a value that begins in it is still masked.
+    pub fn skip(&mut self, chunk: &[u8]) {
+        self.pass(chunk, true);
+    }
+
+    /// How many bytes wait for the next chunk.
+    pub fn held(&self) -> usize {
+        self.stages.iter().map(|stage| stage.held.len()).sum()
     }
 
     /// Whether any value has been seen so far.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 
 use super::{domain, s3};
+use crate::http::hex;
 use crate::protocol::secrets::Listing;
 
 /// Has no `Debug` or `Display`, so that it cannot slip into a log or an error. Its serialized form is a stored format.
@@ -64,11 +65,9 @@ impl Secret {
         };
         let key = [salt, &self.name].concat();
         let hmac = Hmac::<Sha256>::new_from_slice(key.as_bytes()).expect("HMAC takes a key of any length");
-        let digest = hmac.chain_update(&self.value).finalize().into_bytes();
-        let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        let digits = digits.filter_map(|digit| char::from_digit(digit.into(), 16));
+        let digest = hex(&hmac.chain_update(&self.value).finalize().into_bytes());
         let prefix = TOKEN_PREFIXES.split('|').find(|prefix| self.value.starts_with(prefix)).unwrap_or_default();
-        Some(prefix.chars().chain(digits.cycle()).take(length).collect())
+        Some(prefix.chars().chain(digest.chars().cycle()).take(length).collect())
     }
 
     /// The two ends of the value, which together are at most half of it.

@@ -267,3 +267,20 @@ scenario('requests work again after the listeners have gone', async (stage) => {
   await until('the listeners to go', async () => !(await isListening()), 25_000);
   assert.equal((await stage.fetch(`${API}/hop`)).status, 200);
 });
+
+scenario('a stored secret cannot be read in ranges, which still add up to the file', async (stage) => {
+  await stage.start();
+  const { value, mask } = await stage.store('KEY', ['api.test']);
+  const around = (middle) => `${'a'.repeat(1000)}${middle}${'z'.repeat(1000)}`;
+  const file = around(value);
+  stage.routes['/file'] = ({ headers }, response) => {
+    const [first, last] = headers.range.match(/\d+/g).map((place) => Math.min(place, file.length - 1));
+    response.writeHead(206, { 'content-range': `bytes ${first}-${last}/${file.length}` });
+    response.end(file.slice(first, last + 1));
+  };
+  for (let first = 990; first < 1010 + value.length; first += 5) {
+    const { headers, text } = await stage.fetch(`${API}/file`, { headers: { range: `bytes=${first}-${first + 4}` } });
+    assert.equal(text, around(mask).slice(first, first + 5));
+    assert.equal(headers['content-range'], `bytes ${first}-${first + 4}/${file.length}`);
+  }
+});

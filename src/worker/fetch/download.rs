@@ -35,11 +35,17 @@ impl Download {
             if *taken < received.length() {
                 let piece = received.subarray(*taken, *taken + MAX_CHUNK).to_vec();
                 *taken += piece.len() as u32;
-                self.ready = (scrub(scrubber, piece), 0);
+                self.ready = match &mut self.reply.window {
+                    Some(window) => (window.push(scrubber, &piece), 0),
+                    None => (scrub(scrubber, piece), 0),
+                };
             } else if let Some(chunk) = self.reply.next_chunk().await? {
                 self.received = (chunk, 0);
             } else {
-                self.ready = (scrubber.finish(), 0);
+                self.ready = match &mut self.reply.window {
+                    Some(window) => (window.finish(scrubber), 0),
+                    None => (scrubber.finish(), 0),
+                };
                 self.scrubber = None;
             }
         }

@@ -6,6 +6,7 @@ use slicc_bridge::chrome::js::{Fields, array, object};
 use slicc_bridge::chrome::network::{self, BodyReader};
 use slicc_bridge::http::Failure;
 use slicc_bridge::http::delivery::Delivery;
+use slicc_bridge::http::range::Window;
 use slicc_bridge::http::reach::Zone;
 use slicc_bridge::http::request::Hop;
 use slicc_bridge::http::response::Head;
@@ -25,6 +26,8 @@ const EVENT_PATIENCE_MS: u32 = 5000;
 pub struct Reply {
     pub head: Head,
     pub server: Server,
+    /// Set if the body has margins that the head leaves out.
+    pub window: Option<Window>,
     body: Option<BodyReader>,
     /// How many bytes are still to come, if that is known.
     missing: Option<u32>,
@@ -64,7 +67,7 @@ pub async fn send(hop: &Hop, body: &Body, redirected_by: Option<Server>) -> Resu
     let resolved = seen.ip.filter(|ip| !ip.is_empty()).map(|ip| Zone::of(&ip));
     refuse(resolved.and_then(|zone| zone.objection(redirected_by.and_then(|server| server.resolved))))?;
     let body = response.as_ref().and_then(BodyReader::of);
-    Ok(Reply { missing: head.body_size(), head, server: Server { named, resolved }, body, abort })
+    Ok(Reply { missing: head.body_size(), head, server: Server { named, resolved }, window: None, body, abort })
 }
 
 /// Gives the response, unless `fetch` failed. Its own error would not say why.

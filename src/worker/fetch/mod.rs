@@ -14,6 +14,7 @@ use slicc_bridge::activity::Action;
 use slicc_bridge::chrome::js::{Fields, entries, now, object};
 use slicc_bridge::http::Failure;
 use slicc_bridge::http::headers::Headers;
+use slicc_bridge::http::range::Wanted;
 use slicc_bridge::http::request::Request;
 use slicc_bridge::leader::Refusal;
 use slicc_bridge::secrets::Keyring;
@@ -69,7 +70,10 @@ async fn send(
         body::split(body.bytes(), PIECE_BYTES).for_each(|piece| signature.update(&piece.to_vec()));
         signature.add_to(&mut hop.headers);
     }
-    exchange::send(&hop, &body, redirected_by).await
+    let wanted = Wanted::widen(&mut hop, keyring);
+    let mut reply = exchange::send(&hop, &body, redirected_by).await?;
+    reply.window = wanted.narrow(&mut reply.head)?;
+    Ok(reply)
 }
 
 /// Logs a refusal for the user, and gives the text for the agent.
