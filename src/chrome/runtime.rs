@@ -2,6 +2,7 @@ use wasm_bindgen::prelude::*;
 
 use super::call;
 use super::js::{Fields, error_text};
+use crate::address::Address;
 
 #[wasm_bindgen]
 extern "C" {
@@ -37,6 +38,12 @@ pub fn id() -> String {
 
 pub fn origin() -> String {
     format!("chrome-extension://{}", id())
+}
+
+/// The path of the page of ours that sent a message. A content script has its page's origin, and so gives `None`.
+pub fn own_page(sender: &JsValue) -> Option<String> {
+    let url = sender.text("url").filter(|_| sender.has_text("origin", &origin()))?;
+    Some(Address::parse(&url)?.path)
 }
 
 /// Any call restarts the 30 s after which Chrome stops the worker.

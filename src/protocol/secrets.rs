@@ -9,7 +9,7 @@ pub const PORT: &str = "secrets.crud";
 
 /// Carries one [`Edit`] and its [`Overview`]. Values only ever travel towards the worker.
 pub const OPTIONS_PORT: &str = "secrets.options";
-pub const OPTIONS_PAGE: &str = "options.html";
+pub const OPTIONS_PAGE: &str = "/options.html";
 
 /// Takes effect whole or not at all. The default changes nothing.
 #[derive(Clone, Default, Serialize, Deserialize)]

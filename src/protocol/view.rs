@@ -72,6 +72,7 @@ pub struct State {
     pub working: bool,
     pub settings: Settings,
     pub follower_blocked: bool,
+    pub vault_is_unreadable: bool,
     /// Where the worker last failed.
     pub fault: Option<String>,
     pub fault_is_new: bool,

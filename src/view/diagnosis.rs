@@ -37,6 +37,12 @@ pub fn findings(state: &State, has_site_access: bool) -> Vec<Finding> {
         let advice = format!("{} Allow {} and open the side panel again.", notice::BLOCKED.advice, state.leader);
         Finding { advice, button: None, ..notice::BLOCKED.into() }
     };
+    let unreadable = || Finding {
+        tone: "danger",
+        title: "Your saved secrets cannot be opened",
+        advice: "Until you mend this under Secrets, below, the agent gets no tool output.".into(),
+        button: None,
+    };
     let paused = || Finding {
         tone: "warning",
         title: "SLICC is paused",
@@ -53,6 +59,7 @@ pub fn findings(state: &State, has_site_access: bool) -> Vec<Finding> {
         Some(notice::for_link(state.link).map_or_else(connected, Finding::from)),
         (!has_site_access).then(withheld),
         state.follower_blocked.then(blocked),
+        state.vault_is_unreadable.then(unreadable),
         state.settings.paused.then(paused),
         state.fault.as_ref().map(failed),
     ];
@@ -71,7 +78,7 @@ impl From<Notice> for Finding {
 
 /// Safe to post in public: it has no secret and no join URL, and it counts the user's sites without naming them.
 pub fn report(state: &State, has_site_access: bool, version: &str, browser: &str) -> String {
-    let State { link, leader, settings, follower_blocked, fault, .. } = state;
+    let State { link, leader, settings, follower_blocked, vault_is_unreadable, fault, .. } = state;
     let yes = |holds: bool| if holds { "yes" } else { "no" };
     [
         format!("slicc-bridge {version}"),
@@ -79,6 +86,7 @@ pub fn report(state: &State, has_site_access: bool, version: &str, browser: &str
         format!("Leader: {leader} ({link:?})"),
         format!("Access to all sites: {}", yes(has_site_access)),
         format!("Chat frame blocked: {}", yes(*follower_blocked)),
+        format!("Secrets can be opened: {}", yes(!vault_is_unreadable)),
         format!("Paused: {}", yes(settings.paused)),
         format!("Blocked sites: {}", settings.blocked.len()),
         format!("Launcher: {} (sites without it: {})", yes(settings.launcher), settings.launcher_off.len()),
@@ -103,6 +111,7 @@ mod tests {
             working: false,
             settings: Settings { blocked: vec!["bank.test".into()], ..Settings::default() },
             follower_blocked: false,
+            vault_is_unreadable: false,
             fault: None,
             fault_is_new: false,
         }

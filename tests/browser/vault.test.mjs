@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { accessibilityFaults, fakeValue, scenario, scratchDir } from '../support/index.mjs';
+import { accessibilityFaults, fakeValue, scenario, scratchDir, until } from '../support/index.mjs';
 import { openOptions } from '../support/options.mjs';
+import { openPanel, shows } from '../support/views.mjs';
 
 /** Written by the extension itself, with a key that was planted beforehand. Never regenerate it. */
 const STORED = JSON.parse(readFileSync(join(import.meta.dirname, '../fixtures/vault-1.json'), 'utf8'));
@@ -113,4 +114,15 @@ scenario('a vault that cannot be opened is reported, closes the port and is neve
   await stage.store('A', ['api.test']);
   const aside = Object.entries(await onDisk(stage)).find(([key]) => key.startsWith('vault.unreadable.'));
   assert.deepEqual(aside[1], damaged);
+});
+
+scenario('the panel and the status section say so while the vault cannot be opened', async (stage) => {
+  const panel = await openPanel(stage);
+  await plant(stage, { record: STORED.record });
+  await shows(panel, 'secrets cannot be opened');
+  const options = await openOptions(stage);
+  await shows(options.page, 'mend this under Secrets');
+  await options.press('Start with no secrets');
+  await options.submit();
+  await until('the banner to go', () => panel.run('!document.body.innerText.includes("cannot be opened")'));
 });

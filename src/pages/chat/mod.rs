@@ -50,6 +50,7 @@ fn show(state: &State) {
     dom::set_attribute(&brake, "data-action", action);
     brake.set_class_name(class);
     by_id("paused").set_hidden(!is_paused);
+    by_id("unreadable").set_hidden(!state.vault_is_unreadable);
     by_id("crashed").set_hidden(!state.fault_is_new);
     stage::follow(state);
 }

@@ -7,6 +7,7 @@ use slicc_bridge::address::Address;
 use slicc_bridge::chrome::js::{Fields, from_js, to_js};
 use slicc_bridge::chrome::runtime;
 use slicc_bridge::chrome::tabs::{self, TabId};
+use slicc_bridge::protocol::secrets::OPTIONS_PAGE;
 use slicc_bridge::protocol::view::{Activity, Command, Hello, State, TabLabel, Update};
 use slicc_bridge::view::choices;
 use wasm_bindgen::JsValue;
@@ -15,7 +16,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::{framing, launcher, notes, shield};
 use crate::port::Port;
 use crate::wait::Signal;
-use crate::{activity, control, fault, leader, settings};
+use crate::{activity, control, fault, leader, secrets, settings};
 
 thread_local! {
     static VIEWS: RefCell<Vec<Rc<View>>> = const { RefCell::new(Vec::new()) };
@@ -68,12 +69,9 @@ async fn on_chat_opened() {
 
 /// Past the origin check the sender is our own code, so its word that it is returning can be taken.
 fn admit(sender: &JsValue, hello: &Hello) -> Option<Surface> {
-    if sender.text("origin")? != runtime::origin() {
-        return None;
-    }
     let has_token = |tab| hello.token.as_ref().is_some_and(|token| launcher::redeem_token(tab, token));
-    match (Address::parse(&sender.text("url")?)?.path.as_str(), sender.field("tab").integer("id")) {
-        ("/options.html", _) => Some(Surface::Options),
+    match (runtime::own_page(sender)?.as_str(), sender.field("tab").integer("id")) {
+        (OPTIONS_PAGE, _) => Some(Surface::Options),
         ("/chat.html", None) => Some(Surface::Panel),
         ("/chat.html", Some(tab)) if hello.returning || has_token(tab) => Some(Surface::Overlay(tab)),
         _ => None,
@@ -133,6 +131,7 @@ impl View {
             working: activity::is_working(),
             settings: settings::get().as_ref().clone(),
             follower_blocked: notes::get().follower_blocked,
+            vault_is_unreadable: secrets::fault().is_some(),
             fault: fault::last(),
             fault_is_new: notes::get().fault_is_new,
         };
