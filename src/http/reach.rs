@@ -1,12 +1,12 @@
 //! Which addresses a request may reach.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::Ipv4Addr;
 
 /// Names that resolve only inside a network: RFC 6761, 6762 and 8375, ICANN's `.internal`, and what routers use.
 const PRIVATE_SUFFIXES: [&str; 6] = [".localhost", ".local", ".home.arpa", ".internal", ".lan", ".localdomain"];
 
-/// AWS's metadata service over IPv6. Its IPv4 address is link-local.
-const AWS_METADATA: Ipv6Addr = Ipv6Addr::new(0xfd00, 0xec2, 0, 0, 0, 0, 0, 0x254);
+/// Google's metadata service by name, and AWS's over IPv6. Their IPv4 address is link-local.
+const METADATA_HOSTS: [&str; 2] = ["metadata.google.internal", "fd00:ec2::254"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Zone {
@@ -18,33 +18,36 @@ pub enum Zone {
 }
 
 impl Zone {
-    /// Takes a host as URL parsing leaves it, or an IP address as Chrome reports it.
+    /// Takes a host as URL parsing leaves it, or an IP address as Chrome reports it. Both spell an address in one way.
     pub fn of(host: &str) -> Self {
         let host = host.trim_matches(['[', ']', '.']);
-        match host.parse::<IpAddr>().map(|address| address.to_canonical()) {
-            Ok(IpAddr::V4(address)) => Self::of_v4(address),
-            Ok(IpAddr::V6(address)) => Self::of_v6(address),
-            Err(_) if host == "metadata.google.internal" => Self::LinkLocal,
+        match host.parse::<Ipv4Addr>() {
+            Ok(address) => Self::of_v4(address.octets()[0], address.octets()[1]),
+            Err(_) if METADATA_HOSTS.contains(&host) => Self::LinkLocal,
+            Err(_) if host.contains(':') => Self::of_v6(host),
             Err(_) if !host.contains('.') || PRIVATE_SUFFIXES.iter().any(|end| host.ends_with(end)) => Self::Private,
             Err(_) => Self::Public,
         }
     }
 
-    fn of_v4(address: Ipv4Addr) -> Self {
-        match address.octets() {
-            [169, 254, ..] => Self::LinkLocal,
-            [0 | 10 | 127, ..] | [172, 16..=31, ..] | [192, 168, ..] | [100, 64..=127, ..] => Self::Private,
+    fn of_v4(first: u8, second: u8) -> Self {
+        match (first, second) {
+            (169, 254) => Self::LinkLocal,
+            (0 | 10 | 127, _) | (172, 16..=31) | (192, 168) | (100, 64..=127) => Self::Private,
             _ => Self::Public,
         }
     }
 
-    fn of_v6(address: Ipv6Addr) -> Self {
-        if address.is_unicast_link_local() || address == AWS_METADATA {
-            Self::LinkLocal
-        } else if address.is_loopback() || address.is_unspecified() || address.is_unique_local() {
-            Self::Private
-        } else {
-            Self::Public
+    /// The first group decides, which spares the worker a parser.
+    fn of_v6(address: &str) -> Self {
+        let first_group = |groups: &str| u16::from_str_radix(groups.split(':').next().unwrap_or_default(), 16);
+        match (address.strip_prefix("::ffff:"), first_group(address)) {
+            (Some(v4), _) => {
+                first_group(v4).map_or_else(|_| Self::of(v4), |group| Self::of_v4((group >> 8) as u8, group as u8))
+            }
+            (_, Ok(0xfe80..=0xfebf)) => Self::LinkLocal,
+            (_, Ok(0xfc00..=0xfdff) | Err(_)) => Self::Private,
+            _ => Self::Public,
         }
     }
 
@@ -74,6 +77,8 @@ mod tests {
     fn link_local_is_known_in_every_spelling() {
         check("169.254.169.254 2852039166 0xa9.0xfe.1.1 0251.0376.0.1 169.254.1.1.", Zone::LinkLocal);
         check("[fe80::1] [febf::1] [::ffff:169.254.0.1] [fd00:ec2::254] Metadata.Google.Internal.", Zone::LinkLocal);
+        check("[FE80:0::1] [0:0:0:0:0:ffff:a9fe:1] [fd00:0ec2:0:0:0:0:0:0254]", Zone::LinkLocal);
+        assert_eq!(Zone::of("::ffff:169.254.0.1"), Zone::LinkLocal);
     }
 
     #[test]
@@ -88,7 +93,7 @@ mod tests {
     #[test]
     fn the_rest_is_public() {
         check("example.test 172.32.0.1 169.253.0.1 100.128.0.1 [2001:db8::1] 10.0.0.1.example.test", Zone::Public);
-        check("localhost.example.test a.notlocal", Zone::Public);
+        check("localhost.example.test a.notlocal [::ffff:192.0.2.1] [fe8::1] [fec0::1]", Zone::Public);
     }
 
     #[test]

@@ -98,6 +98,16 @@ impl Keyring {
     }
 }
 
+/// Where a CDP command may carry a mask into a script: in which list of its parameters, if any, and under which key.
+/// Typed text is not among these, as the focus decides who receives it.
+pub fn script_field(method: &str) -> Option<(Option<&'static str>, &'static str)> {
+    match method {
+        "Runtime.evaluate" => Some((None, "expression")),
+        "Runtime.callFunctionOn" => Some((Some("arguments"), "value")),
+        _ => None,
+    }
+}
+
 /// A secret was about to go where it may not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forbidden {

@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 
 use slicc_bridge::address::Address;
-use slicc_bridge::chrome::js::{Fields, Pending, from_js, object, to_js};
-use slicc_bridge::chrome::storage;
+use slicc_bridge::chrome::js::{Fields, from_js, object, to_js};
 use slicc_bridge::chrome::tabs::{self, TabId};
+use slicc_bridge::chrome::{network, storage};
 use slicc_bridge::handoff::discovery::{Resource, linked_catalog};
 use slicc_bridge::handoff::link::Link;
 use slicc_bridge::handoff::outbox::Recent;
 use slicc_bridge::protocol::bridge::{DISCOVERY, SET_DISCOVERY};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{AbortController, Response, WorkerGlobalScope};
+use web_sys::{AbortController, Response};
 
 use crate::outbox::StoredOutbox;
 use crate::wait::within;
@@ -75,9 +75,7 @@ async fn head_of(url: &str) -> Option<Response> {
     let request = AbortController::new().ok()?;
     let options =
         object! { "credentials": "omit", "redirect": "manual", "cache": "no-store", "signal": request.signal() };
-    let fetching =
-        js_sys::global().unchecked_into::<WorkerGlobalScope>().fetch_with_str_and_init(url, options.unchecked_ref());
-    let response = within(PROBE_MS, Pending::new(Ok(fetching.into()))).await;
+    let response = within(PROBE_MS, network::fetch(url, &options)).await;
     request.abort();
     Some(response?.ok()?.unchecked_into())
 }

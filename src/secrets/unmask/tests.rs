@@ -51,8 +51,27 @@ fn bodies_agree_with_the_vectors() {
 }
 
 #[test]
+fn page_commands_agree_with_the_vectors() {
+    for case in cases("cdpUnmask") {
+        let (mut params, frame) = (case["params"].clone(), https(text(&case, "hostname")));
+        let typed = (case["method"] == "Input.insertText").then_some((None, "text"));
+        if let Some((list, key)) = script_field(text(&case, "method")).or(typed) {
+            let holders = match list {
+                Some(list) => params[list].as_array_mut().unwrap().iter_mut().collect(),
+                None => vec![&mut params],
+            };
+            for field in holders.into_iter().map(|holder| &mut holder[key]) {
+                let unmasked = field.as_str().and_then(|text| fixture().unmask_for_page(text, &frame, &mut Vec::new()));
+                unmasked.into_iter().for_each(|text| *field = text.into());
+            }
+        }
+        assert_eq!(params, case["result"]);
+    }
+}
+
+#[test]
 fn the_basic_scheme_may_be_in_any_case() {
-    let header = format!("basic {}", STANDARD.encode(format!("ann:{}", mask_of(&fixture(), "API_TOKEN"))));
+    let header = basic(format!("ann:{}", mask_of(&fixture(), "API_TOKEN")).as_bytes()).replace("Basic", "basic");
     let mut used = Vec::new();
     let unmasked = fixture().unmask_header("Authorization", &header, &https("api.example.test"), &mut used);
     assert_eq!((unmasked, used), (Ok(basic(b"ann:ghp_not.a.real.token")), vec!["API_TOKEN".into()]));

@@ -5,6 +5,7 @@ use slicc_bridge::address::Address;
 use slicc_bridge::cdp::TabId;
 use slicc_bridge::chrome::debugger;
 use slicc_bridge::chrome::js::{Fields, array, object};
+use slicc_bridge::secrets::script_field;
 use wasm_bindgen::JsValue;
 
 use super::route::Route;
@@ -20,12 +21,8 @@ const TYPE_IF_FOCUSED: &str = "(text) => {
 
 /// Unmasks the route's own copy of the parameters.
 pub fn script(method: &str, route: &Route) {
-    let (holders, key) = match method {
-        "Runtime.evaluate" => (vec![route.params.clone()], "expression"),
-        "Runtime.callFunctionOn" => (route.params.items("arguments"), "value"),
-        _ => return,
-    };
-    for holder in holders {
+    let Some((list, key)) = script_field(method) else { return };
+    for holder in list.map_or_else(|| vec![route.params.clone()], |list| route.params.items(list)) {
         if let Some(unmasked) = holder.text(key).and_then(|text| Unmasked::new(&text, route.origin.as_deref()?)) {
             holder.put(key, &unmasked.text.as_str().into());
             unmasked.record();
