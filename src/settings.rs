@@ -65,9 +65,10 @@ pub fn site_from_typed(text: &str) -> Option<String> {
     let text = text.trim();
     let rest = text.split_once("://").map_or(text, |(_, rest)| rest).trim_start_matches(['*', '.']);
     let host = Address::parse(&format!("https://{rest}"))?.host;
-    let site = host.trim_matches('.');
+    // Without its dots, a host can read as another: `0x7..` is a name, and `0x7` an IP address.
+    let site = Address::parse(&format!("https://{}", host.trim_matches('.')))?.host;
     let is_plain = site.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.[]:".contains(&byte));
-    (is_plain && !site.is_empty()).then(|| site.into())
+    is_plain.then_some(site)
 }
 
 #[cfg(test)]
