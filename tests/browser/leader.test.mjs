@@ -14,7 +14,7 @@ import {
 } from '../support/index.mjs';
 import { fire, shows } from '../support/views.mjs';
 
-const leaders = async (stage) => (await tabsOf(stage)).filter((tab) => isLeaderUrl(tab.url || tab.pendingUrl));
+const leaders = async (stage) => (await tabsOf(stage)).filter((tab) => isLeaderUrl(tab.url || tab.pendingUrl || ''));
 
 async function checkOneLeader(stage) {
   const isKept = ({ pinned, autoDiscardable, status }) => pinned && !autoDiscardable && status === 'complete';
@@ -53,6 +53,17 @@ scenario('a leader tab that comes up blank is sent to the leader again', async (
   const { id } = await until('a waiting leader', async () => isAsked && (await leaders(stage))[0]);
   stage.routes['/'] = front;
   await stage.inWorker((id) => chrome.tabs.update(id, { url: 'about:blank' }), id);
+  assert.equal((await checkOneLeader(stage)).id, id);
+});
+
+scenario('a leader whose first load is cancelled is loaded again', async (stage) => {
+  const front = stage.routes['/'];
+  let isAsked = false;
+  stage.routes['/'] = () => (isAsked = true);
+  await stage.launch();
+  const { id } = await until('a waiting leader', async () => isAsked && (await leaders(stage))[0]);
+  stage.routes['/'] = front;
+  await (await stage.userSees('slicc=leader')).call('Page.stopLoading');
   assert.equal((await checkOneLeader(stage)).id, id);
 });
 

@@ -12,6 +12,7 @@ use crate::wait::{Lock, sleep, within};
 use crate::{bridge, cdp, settings};
 
 const PROBE_MS: u32 = 1000;
+const FIRST_LOAD_CHECKS: u32 = 40;
 
 thread_local! {
     static UPKEEP: &'static Lock = Lock::leak();
@@ -19,7 +20,25 @@ thread_local! {
 
 /// An update opens no leader that the user had closed.
 pub async fn on_installed(is_first_install: bool) {
-    if is_first_install { ensure().await } else { adopt_restored().await }
+    if is_first_install {
+        ensure().await
+    } else {
+        adopt_restored().await
+    }
+    mend_cancelled_load().await;
+}
+
+/// While Chrome starts, it can cancel a tab's first load. The tab is then left with no URL at all.
+async fn mend_cancelled_load() {
+    for _ in 0..FIRST_LOAD_CHECKS {
+        let Some(id) = tab() else { return };
+        match tabs::get(id).await {
+            Ok(tab) if tab.url.is_empty() => load_in(id).await,
+            Ok(tab) if !tab.is_loaded => {}
+            _ => return,
+        }
+        sleep(250).await;
+    }
 }
 
 pub async fn adopt_restored() {
@@ -34,7 +53,7 @@ pub async fn ensure() {
     match kept {
         _ if settings::get().moved_to_seven => {}
         None => open().await,
-        Some(tab) if tab.unloaded || status() == LinkStatus::Unreachable => restart(&tab).await,
+        Some(tab) if tab.unloaded || tab.url.is_empty() || status() == LinkStatus::Unreachable => restart(&tab).await,
         Some(tab) if cannot_connect(&tab).await => restart(&tab).await,
         Some(_) => {}
     }
