@@ -81,7 +81,7 @@ async function soak() {
   checkMemory(megabytes);
   await checkNoAttachment(stage, browsing);
 
-  await stage.start({ profile });
+  await stage.start({ profile, panel: true });
   for (const actor of writing) await actor.checkAfterRelaunch();
   figures['mangled messages'] = await fuzzPorts(stage, seed, Math.ceil(minutes * FUZZ_CASES_A_MINUTE));
 }
