@@ -35,7 +35,7 @@ impl Address {
     }
 
     pub fn is_loopback(&self) -> bool {
-        let is_loopback_ip = self.host.starts_with("127.") && self.host.parse::<std::net::Ipv4Addr>().is_ok();
+        let is_loopback_ip = matches!(ipv4(&self.host), Some([127, ..]));
         is_loopback_ip || self.host == "[::1]" || self.host == "localhost" || self.host.ends_with(".localhost")
     }
 
@@ -48,6 +48,13 @@ impl Address {
     pub fn parameter(&self, name: &str) -> Option<&str> {
         self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
     }
+}
+
+/// The bytes of a host that is an IPv4 address, in the one spelling that URL parsing leaves.
+pub fn ipv4(host: &str) -> Option<[u8; 4]> {
+    let mut parts = host.split('.').map(|part| part.parse().ok());
+    let octets = [parts.next()??, parts.next()??, parts.next()??, parts.next()??];
+    (parts.next().is_none() && !host.contains('+')).then_some(octets)
 }
 
 #[cfg(target_arch = "wasm32")]

@@ -1,6 +1,6 @@
 //! Which addresses a request may reach.
 
-use std::net::Ipv4Addr;
+use crate::address::ipv4;
 
 /// Names that resolve only inside a network: RFC 6761, 6762 and 8375, ICANN's `.internal`, and what routers use.
 const PRIVATE_SUFFIXES: [&str; 6] = [".localhost", ".local", ".home.arpa", ".internal", ".lan", ".localdomain"];
@@ -21,12 +21,12 @@ impl Zone {
     /// Takes a host as URL parsing leaves it, or an IP address as Chrome reports it. Both spell an address in one way.
     pub fn of(host: &str) -> Self {
         let host = host.trim_matches(['[', ']', '.']);
-        match host.parse::<Ipv4Addr>() {
-            Ok(address) => Self::of_v4(address.octets()[0], address.octets()[1]),
-            Err(_) if METADATA_HOSTS.contains(&host) => Self::LinkLocal,
-            Err(_) if host.contains(':') => Self::of_v6(host),
-            Err(_) if !host.contains('.') || PRIVATE_SUFFIXES.iter().any(|end| host.ends_with(end)) => Self::Private,
-            Err(_) => Self::Public,
+        match ipv4(host) {
+            Some([first, second, ..]) => Self::of_v4(first, second),
+            None if METADATA_HOSTS.contains(&host) => Self::LinkLocal,
+            None if host.contains(':') => Self::of_v6(host),
+            None if !host.contains('.') || PRIVATE_SUFFIXES.iter().any(|end| host.ends_with(end)) => Self::Private,
+            None => Self::Public,
         }
     }
 

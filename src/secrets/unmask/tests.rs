@@ -72,6 +72,11 @@ fn page_commands_agree_with_the_vectors() {
 }
 
 #[test]
+fn typed_text_is_not_judged_by_the_script_context() {
+    assert_eq!(script_field("Input.insertText"), None);
+}
+
+#[test]
 fn the_basic_scheme_may_be_in_any_case() {
     let header = basic(format!("ann:{}", mask_of(&fixture(), "API_TOKEN")).as_bytes()).replace("Basic", "basic");
     let mut used = Vec::new();
