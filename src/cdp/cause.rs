@@ -13,6 +13,8 @@ pub enum Cause {
     Unresponsive,
     Dialog(Box<Dialog>),
     ForeignFrame,
+    /// Chrome's interstitial, where it refuses every debugger call, `detach` included.
+    WarningPage,
     /// Chrome's reason for not attaching.
     Forbidden(String),
     Paused,
@@ -70,6 +72,10 @@ impl fmt::Display for Cause {
             Self::ForeignFrame => out.write_str(
                 "Another extension, often a password manager, keeps a frame in this page, so Chrome forbids control of it. \
                  Ask the user to turn that extension off for this site.",
+            ),
+            Self::WarningPage => out.write_str(
+                "Chrome shows a warning in this tab, such as for a bad certificate. Only the user can pass it. \
+                 Use goto to leave.",
             ),
             Self::Forbidden(reason) => write!(out, "Chrome forbids control of this page: {reason}"),
             Self::Paused => out.write_str(

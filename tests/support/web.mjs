@@ -36,13 +36,15 @@ export async function serve(routes) {
     const url = new URL(request.url, `${request.socket.encrypted ? 'https' : 'http'}://${request.headers.host}`);
     (routes[url.pathname] ?? anyPage)(request, response, url);
   }
-  const servers = [http.createServer(answer), https.createServer(selfSigned(), answer)];
+  const identity = selfSigned();
+  const servers = [http.createServer(answer), https.createServer(identity, answer)];
   await Promise.all(servers.map((server) => once(server.listen(0, '127.0.0.1'), 'listening')));
   const [port, securePort] = servers.map((server) => server.address().port);
   const everyName = [`MAP *:443 127.0.0.1:${securePort}`, `MAP *:80 127.0.0.1:${port}`];
   return {
     /** The same routes on `http://localhost:<port>`. */
     port,
+    certificate: identity.cert,
     flags: [...loopbackOnly(everyName), '--ignore-certificate-errors'],
     close: () => servers.forEach((server) => server.close().closeAllConnections()),
   };

@@ -33,7 +33,7 @@ pub enum Kind {
     Script,
     /// Waits for a server.
     Navigation,
-    /// `Page.enable`, which the app sends ahead of its answer to a dialog.
+    /// `Page.enable`, which the app sends ahead of a navigation, and of its answer to a dialog.
     Greeting,
     DialogAnswer,
 }
@@ -120,6 +120,11 @@ impl<C, R> Sessions<C, R> {
         self.tabs.iter().any(|tab| tab.id == id && tab.link == Link::Rising(attempt))
     }
 
+    /// The tab's commands that have not started.
+    pub fn waiting(&self, id: TabId) -> impl Iterator<Item = &C> {
+        self.jobs.iter().filter(move |job| job.tab == id).filter_map(|job| job.waiting.as_ref())
+    }
+
     /// `Target.attachToTarget`. Chrome is asked only when a command comes.
     pub fn open(&mut self, id: TabId) {
         let tab = self.enter(id);
@@ -166,7 +171,15 @@ impl<C, R> Sessions<C, R> {
                 tab.link = Link::Up;
                 self.advance(id, 0, now);
             }
-            Err(cause) => self.let_go(id, &cause, now),
+            Err(cause) => {
+                // Or the app would not get as far as the navigation that leaves the page, nor hear its load event.
+                let is_greeting = |job: &Job<C, R>| job.tab == id && job.kind == Kind::Greeting;
+                if cause == Cause::WarningPage && self.jobs.iter().any(is_greeting) {
+                    self.enter(id).setup.note("Page.enable", "", || "{}".into());
+                    self.answer(&is_greeting, &|_| Ok(()));
+                }
+                self.let_go(id, &cause, now);
+            }
         }
     }
 

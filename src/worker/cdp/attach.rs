@@ -1,22 +1,30 @@
 //! Making an attachment: waking the tab, attaching, and restoring what the agent had switched on.
 
+use slicc_bridge::cdp::guard::Access;
 use slicc_bridge::cdp::sessions::Ticket;
 use slicc_bridge::cdp::{Cause, TabId};
-use slicc_bridge::chrome::js::{array, now, object};
+use slicc_bridge::chrome::js::{Fields, array, now, object};
 use slicc_bridge::chrome::{self, debugger, tabs};
 use wasm_bindgen::JsValue;
 
+use super::command::Command;
 use super::{events, focus, frames, guard, switches, table};
 use crate::control;
 use crate::wait::{sleep, within};
 
-const RELOAD_WAIT_MS: u32 = 10_000;
+pub const AT_WARNING: &str = "Cannot attach to this target";
+const LOAD_WAIT_MS: u32 = 10_000;
 const EVICT_WAIT_MS: u32 = 2000;
 
 pub async fn run(tab: TabId, attempt: Ticket) {
     let mut outcome = attach(tab, attempt).await;
     if outcome == Err(Cause::ForeignFrame) {
         evict_foreign_frames(tab).await;
+        outcome = attach(tab, attempt).await;
+    }
+    if outcome == Err(Cause::WarningPage) && is_asked_to_leave(tab) {
+        tabs::update(tab, object! { "url": "about:blank" }).await.ok();
+        within(LOAD_WAIT_MS, loaded(tab)).await;
         outcome = attach(tab, attempt).await;
     }
     if outcome == Err(Cause::Crashed) {
@@ -31,7 +39,8 @@ async fn attach(id: TabId, attempt: Ticket) -> Result<(), Cause> {
     let tab = tabs::get(id).await.map_err(|_| Cause::TabClosed)?;
     guard::current().page(&tab.url).check()?;
     if table::with_tab(id, |tab| std::mem::take(&mut tab.has_crashed)) == Some(true) || tab.unloaded {
-        within(RELOAD_WAIT_MS, reload(id)).await;
+        tabs::reload(id).await.ok();
+        within(LOAD_WAIT_MS, loaded(id)).await;
     }
     if !tab.has_size {
         focus::give_size(&tab).await;
@@ -56,6 +65,7 @@ async fn attach(id: TabId, attempt: Ticket) -> Result<(), Cause> {
 fn explain(error: String) -> Cause {
     match error.as_str() {
         _ if error.contains("different extension") => Cause::ForeignFrame,
+        _ if error.contains(AT_WARNING) => Cause::WarningPage,
         _ if error.contains("No tab with") => Cause::TabClosed,
         _ if error.contains("crashed") => Cause::Crashed,
         _ if error.contains("Detached while") => Cause::Interrupted,
@@ -63,8 +73,15 @@ fn explain(error: String) -> Cause {
     }
 }
 
-async fn reload(id: TabId) {
-    tabs::reload(id).await.ok();
+fn is_asked_to_leave(tab: TabId) -> bool {
+    let is_open = |url: String| guard::current().page(&url) == Access::Open;
+    let leaves = |Command { method, params }: &Command| {
+        method == "Page.navigate" && params.text("frameId").is_none() && params.text("url").is_some_and(is_open)
+    };
+    table::read(|table| table.waiting(tab).any(leaves))
+}
+
+async fn loaded(id: TabId) {
     while tabs::get(id).await.is_ok_and(|tab| !tab.is_loaded) {
         sleep(25).await;
     }

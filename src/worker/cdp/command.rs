@@ -45,7 +45,9 @@ pub async fn run(tab: TabId, ticket: Ticket, command: Command) {
 }
 
 fn never_arrived(error: &str) -> bool {
-    ["Debugger is not attached", "Cannot access a chrome-extension://"].iter().any(|start| error.starts_with(start))
+    ["Debugger is not attached", "Cannot access a chrome-extension://", attach::AT_WARNING]
+        .iter()
+        .any(|start| error.starts_with(start))
 }
 
 fn explain(cause: Cause) -> Cause {

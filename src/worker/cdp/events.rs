@@ -4,6 +4,7 @@ use slicc_bridge::cdp::frames::Child;
 use slicc_bridge::cdp::guard::Access;
 use slicc_bridge::cdp::sessions::Tab;
 use slicc_bridge::cdp::{Cause, TabId};
+use slicc_bridge::chrome::debugger;
 use slicc_bridge::chrome::js::{Fields, now, object};
 use slicc_bridge::protocol::bridge::EVENT;
 use wasm_bindgen::JsValue;
@@ -15,10 +16,11 @@ const NAVIGATED: &str = "Page.frameNavigated";
 
 pub fn on_event(source: &JsValue, method: &JsValue, params: JsValue) {
     let (Some(tab), Some(method)) = (source.integer("tabId"), method.as_string()) else { return };
-    // Events still under way when a tab is let go may be of the very page that it was let go for.
-    if table::with_tab(tab, |tab| tab.is_attached()) == Some(true)
-        && digest(tab, &source.text("sessionId"), &method, &params)
-    {
+    if table::with_tab(tab, |tab| tab.is_attached()) != Some(true) {
+        // Either the event was under way when the tab was let go, and may be of the very page that it was let go for,
+        // or Chrome refused our detach at a warning page.
+        debugger::detach(tab);
+    } else if digest(tab, &source.text("sessionId"), &method, &params) {
         forward(tab, &method, params);
     }
 }
