@@ -99,8 +99,9 @@ impl Fields for JsValue {
 
 /// Making a JavaScript string costs more than the lookup that it is for, so the latest keys are kept.
 fn with_key(key: &str, work: &dyn Fn(&JsValue) -> JsValue) -> JsValue {
+    type Slot = Cell<Option<(Box<str>, JsValue)>>;
     thread_local! {
-        static KEYS: [Cell<Option<(Box<str>, JsValue)>>; 256] = const { [const { Cell::new(None) }; 256] };
+        static KEYS: [Slot; 256] = const { [const { Cell::new(None) }; 256] };
     }
     let hash = key.bytes().fold(0u8, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte));
     KEYS.with(|keys| {

@@ -34,12 +34,12 @@ pub fn on_closed(tab: TabId) {
 /// A dialog that opened as the last worker stopped can be answered only through that worker's attachment, which is about
 /// to end. In a background tab nobody would see it, and it would block the page for good.
 pub async fn dismiss_unheard(inherited: &[Tab]) {
-    if inherited.is_empty() {
+    let mut in_doubt = inherited.iter().filter(|tab| tab.is_attached() && tab.dialog().is_none()).peekable();
+    if in_doubt.peek().is_none() {
         return;
     }
     let Ok(in_front) = tabs::query(object! { "active": true }).await else { return };
-    for tab in inherited.iter().filter(|tab| tab.dialog().is_none() && in_front.iter().all(|front| front.id != tab.id))
-    {
+    for tab in in_doubt.filter(|tab| in_front.iter().all(|front| front.id != tab.id)) {
         debugger::send(tab.id, None, "Page.handleJavaScriptDialog", &object! { "accept": false });
     }
 }
