@@ -1,5 +1,3 @@
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value, json};
 
 use super::super::testing::{cases, fixture, https, keyring, mask_of, secret, text, user_secret};
