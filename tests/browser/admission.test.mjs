@@ -146,7 +146,7 @@ scenario('a panic is reported, and the worker recovers with its sessions', async
   await until('the port to close', () => stage.leader.run('link.closed'));
   await until('a welcome', async () => !(await outcome(stage.dial())).error);
   const fault = () => stage.inWorker(async () => (await chrome.storage.session.get('fault')).fault);
-  await until('the report', async () => /panicked at src.worker.leader\.rs:\d+/.test(await fault()));
+  await until('the report', async () => /panicked at src.worker.leader.mod\.rs:\d+/.test(await fault()));
   assert.equal(await tab.evaluate('location.host'), 'shop.test');
   await stage.checkUnmasks(secret);
 });
