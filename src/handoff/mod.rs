@@ -6,10 +6,10 @@ pub mod outbox;
 #[cfg(test)]
 mod tests;
 
-use base64ct::{Base64, Encoding};
 use sha2::{Digest, Sha256};
 
 use crate::address::Address;
+use crate::http::hex;
 use link::Link;
 use outbox::Envelope;
 
@@ -54,7 +54,7 @@ impl Handoff {
             // No text holds this byte, so fields cannot run into each other.
             digest.update([name.as_bytes(), value.unwrap_or_default().as_bytes(), &[0xff]].concat());
         }
-        Base64::encode_string(&digest.finalize())
+        hex(&digest.finalize())
     }
 
     pub fn envelope(&self, page: &Address, tab_title: Option<&str>) -> Envelope {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use base64ct::{Base64Unpadded, Encoding};
+use base64ct::{Base64, Encoding};
 
 use super::matcher::Pattern;
 
@@ -74,8 +74,9 @@ pub fn patterns(secret: usize, value: &str, mask: &str) -> Vec<Pattern> {
 
 /// The base64 digits that `text` alone decides, when `offset` other bytes come before it.
 fn base64_within(offset: usize, text: &str, is_last: bool) -> String {
-    let digits = Base64Unpadded::encode_string(&[&"\0\0"[..offset], text].concat().into_bytes());
-    let end = if is_last { digits.len() } else { (offset + text.len()) * 8 / 6 };
+    let digits = Base64::encode_string(&[&"\0\0"[..offset], text].concat().into_bytes());
+    let bits = (offset + text.len()) * 8;
+    let end = if is_last { bits.div_ceil(6) } else { bits / 6 };
     digits[(offset * 8).div_ceil(6)..end].into()
 }
 
