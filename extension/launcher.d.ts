@@ -29,6 +29,12 @@ interface Launcher {
   };
 }
 
+/** The build puts the file's text into worker.js. */
+declare module '*.css' {
+  const text: string;
+  export default text;
+}
+
 interface Window {
   sliccLauncher?: Launcher;
 }

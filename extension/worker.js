@@ -1,5 +1,6 @@
 // The loader. Chrome wakes a worker only for listeners that are added in its first turn, when no wasm can
 // be ready yet. So this file listens, queues, and hands every event to src/worker/main.rs.
+import css from './launcher.css';
 import init, { __wbg_reset_state as resetWasm, dispatch, start } from './wasm/worker.js';
 
 /** @typedef {[name: string, first?: unknown, second?: unknown, third?: unknown]} WorkerEvent */
@@ -73,7 +74,7 @@ chrome.commands.onCommand.addListener((name, tab) => {
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
   if (!message?.launcher) return false;
   if (message.launcher === 'panel') respond(openPanel(sender.tab));
-  else emit('launcher', message, sender, respond);
+  else emit('launcher', message, sender, (/** @type {object=} */ state) => respond(state && { ...state, css }));
   return true;
 });
 

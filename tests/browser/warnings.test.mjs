@@ -15,6 +15,8 @@ const BAD = `https://localhost:${stranger.address().port}/`;
 
 /** The browser accepts the test web's certificate, and no other. */
 function startDistrusting(stage) {
+  // Or Chrome takes the test web for a captive portal, and shows another warning.
+  stage.routes['/generate_204'] = (_, response) => response.writeHead(204).end();
   const key = new X509Certificate(stage.web.certificate).publicKey.export({ type: 'spki', format: 'der' });
   stage.web.flags = stage.web.flags.filter((flag) => flag !== '--ignore-certificate-errors');
   return stage.start({ flags: [`--ignore-certificate-errors-spki-list=${hash('sha256', key, 'base64')}`] });

@@ -148,8 +148,8 @@ fn optimise(module: &Path) -> Result<()> {
 /// One classic script wakes about 2 ms sooner than a module and its import.
 fn bundle_worker(out: &Path) -> Result<()> {
     let options = ["--bundle", "--format=iife", "--outfile=worker.js", "--allow-overwrite", "--log-level=warning"];
-    node::tool("esbuild")?.current_dir(out).arg("worker.js").args(options).run()?;
-    Ok(fs::remove_file(out.join("wasm/worker.js"))?)
+    node::tool("esbuild")?.current_dir(out).args(["worker.js", "--loader:.css=text"]).args(options).run()?;
+    Ok(["wasm/worker.js", "launcher.css"].iter().try_for_each(|bundled| fs::remove_file(out.join(bundled)))?)
 }
 
 fn copy_tree(from: &Path, to: &Path) -> Result<()> {

@@ -22,7 +22,6 @@ use super::shield;
 use crate::{leader, settings};
 
 const KEY: &str = "launcher";
-const STYLES: &str = include_str!("launcher.css");
 
 thread_local! {
     static PLACE: Cell<Place> = Cell::default();
@@ -60,7 +59,6 @@ async fn answer(message: &JsValue, sender: &JsValue) -> Option<JsValue> {
         _ => {}
     }
     let state = state(tab, &page);
-    state.put("css", &STYLES.into());
     state.put("token", &token.into());
     Some(state)
 }
