@@ -67,6 +67,18 @@ scenario('a leader whose first load is cancelled is loaded again', async (stage)
   assert.equal((await checkOneLeader(stage)).id, id);
 });
 
+scenario('a leader whose first load hangs is loaded again', async (stage) => {
+  const front = stage.routes['/'];
+  const hangOnce = () => (stage.routes['/'] = () => (stage.routes['/'] = front));
+  hangOnce();
+  await stage.launch();
+  const { id } = await checkOneLeader(stage);
+  await stage.inWorker((id) => chrome.tabs.remove(id), id);
+  hangOnce();
+  await stage.clickToolbar();
+  await checkOneLeader(stage);
+});
+
 scenario('a closed leader stays closed until asked for, and quick requests open one', async (stage) => {
   await stage.start();
   await stage.browser.send('Target.closeTarget', { targetId: stage.leader.targetId });

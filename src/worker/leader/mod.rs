@@ -113,8 +113,8 @@ fn follow(before: &Leader, after: Leader) {
     if before.document() != after.document() {
         cdp::end_all_sessions();
     }
-    if after.tab().is_some() && before.tab() != after.tab() {
-        spawn_local(adopt_restored());
+    if let Some(id) = after.tab().filter(|&id| before.tab() != Some(id)) {
+        spawn_local(upkeep::settle_in(id));
     }
     if after.document().is_some() && settings::get().moved_to_seven {
         settings::update(|settings| settings.moved_to_seven = false);

@@ -13,6 +13,8 @@ use crate::{bridge, cdp, settings};
 
 const PROBE_MS: u32 = 1000;
 const FIRST_LOAD_CHECKS: u32 = 40;
+/// Only once, so that a slow network gets all the time that it needs.
+const HANGING_AT_CHECK: u32 = 12;
 
 thread_local! {
     static UPKEEP: &'static Lock = Lock::leak();
@@ -20,21 +22,20 @@ thread_local! {
 
 /// An update opens no leader that the user had closed.
 pub async fn on_installed(is_first_install: bool) {
-    if is_first_install {
-        ensure().await
-    } else {
-        adopt_restored().await
-    }
-    mend_cancelled_load().await;
+    if is_first_install { ensure().await } else { adopt_restored().await }
 }
 
-/// While Chrome starts, it can cancel a tab's first load. The tab is then left with no URL at all.
-async fn mend_cancelled_load() {
-    for _ in 0..FIRST_LOAD_CHECKS {
-        let Some(id) = tab() else { return };
-        match tabs::get(id).await {
-            Ok(tab) if tab.url.is_empty() => load_in(id).await,
-            Ok(tab) if !tab.is_loaded => {}
+/// A tab has become the leader. While Chrome starts, it can cancel a tab's first load or leave it hanging for good.
+/// The tab then has no URL of its own, and so no page that could be at work.
+pub async fn settle_in(id: TabId) {
+    adopt_restored().await;
+    for check in 0..FIRST_LOAD_CHECKS {
+        match chrome::call("tabs.get", &[id.into()]).await {
+            Ok(found) if tab() == Some(id) && found.has_text("url", "") => {
+                if check == HANGING_AT_CHECK || found.has_text("status", "complete") {
+                    load_in(id).await;
+                }
+            }
             _ => return,
         }
         sleep(250).await;
