@@ -10,6 +10,7 @@ pub enum Cause {
     TabClosed,
     Crashed,
     Interrupted,
+    Navigated,
     Unresponsive,
     Dialog(Box<Dialog>),
     ForeignFrame,
@@ -57,6 +58,9 @@ impl fmt::Display for Cause {
             Self::Crashed => out.write_str("The tab crashed. The next command loads it again."),
             Self::Interrupted => out.write_str(
                 "Chrome let go of the tab while the command ran. It may have acted, so it was not repeated.",
+            ),
+            Self::Navigated => out.write_str(
+                "The page navigated or closed before it answered. The command may have acted, so look before you repeat it.",
             ),
             Self::Unresponsive => write!(
                 out,

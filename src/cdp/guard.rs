@@ -52,6 +52,15 @@ impl Guard {
         }
     }
 
+    /// Where a tab is sent for `url`. The app's help offers paths of its own files, but it passes them on as they are.
+    pub fn destination(&self, url: String) -> Result<String, Cause> {
+        let is_path = url.starts_with('/') && !url.starts_with("//");
+        let url = if is_path { format!("{}/preview{url}", self.site.origin) } else { url };
+        // Chrome would take a relative URL for one of our own pages.
+        Address::parse(&url).ok_or("That is no absolute URL. Begin it with https://")?;
+        self.page(&url).check().map(|()| url)
+    }
+
     /// For a script context. The app's origin is open here, as `/preview/` pages share it.
     pub fn origin(&self, origin: &str) -> Access {
         match Address::parse(origin) {
@@ -137,6 +146,16 @@ mod tests {
             Protected,
             &["chrome://settings", "about:settings", "options.html", "blob:chrome-extension://a/1"],
         );
+    }
+
+    #[test]
+    fn a_path_leads_to_the_apps_preview_and_no_further() {
+        let destination = |url: &str| guard().destination(url.into());
+        assert_eq!(destination("/shared/a.html").unwrap(), "https://www.app.test/preview/shared/a.html");
+        assert_eq!(destination("https://shop.test/a").unwrap(), "https://shop.test/a");
+        for url in ["/../?slicc=leader", "/%2e%2e/join/x", "//shop.test", "shop.test", "https://my.bank.test"] {
+            assert!(destination(url).is_err(), "{url}");
+        }
     }
 
     #[test]

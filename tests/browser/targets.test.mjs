@@ -25,6 +25,29 @@ scenario('tabs are opened in the background, listed, attached by count, and clos
   await stage.checkBridgeUndisturbed();
 });
 
+scenario("a path opens the app's preview of that file, and other relative URLs are named as such", async (stage) => {
+  await stage.start();
+  const tab = await stage.attach((await stage.cdp('Target.createTarget', { url: '/shared/a.html' })).targetId);
+  const isAt = (path) => until(path, async () => (await tab.evaluate('location.href')) === `${HOSTED}/preview${path}`);
+  await isAt('/shared/a.html');
+  await tab.send('Page.navigate', { url: '/shared/b.html' });
+  await isAt('/shared/b.html');
+  for (const [url, cause] of [
+    ['shop.test', /no absolute URL/],
+    ['/../?slicc=leader', /refused/],
+  ]) {
+    await fails(stage.cdp('Target.createTarget', { url }), cause);
+    await fails(tab.send('Page.navigate', { url }), cause);
+  }
+});
+
+scenario('a script that loses its page to a navigation says that it may have acted', async (stage) => {
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  await fails(tab.evaluate('new Promise(() => (location = "https://other.test/"))'), /look before you repeat it/);
+  assert.equal(await tab.evaluate('location.host'), 'other.test');
+});
+
 scenario('windows are opened, measured and moved', async (stage) => {
   await stage.start();
   const options = {

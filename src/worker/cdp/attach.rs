@@ -1,6 +1,5 @@
 //! Making an attachment: waking the tab, attaching, and restoring what the agent had switched on.
 
-use slicc_bridge::cdp::guard::Access;
 use slicc_bridge::cdp::sessions::Ticket;
 use slicc_bridge::cdp::{Cause, TabId};
 use slicc_bridge::chrome::js::{Fields, array, now, object};
@@ -74,7 +73,7 @@ fn explain(error: String) -> Cause {
 }
 
 fn is_asked_to_leave(tab: TabId) -> bool {
-    let is_open = |url: String| guard::current().page(&url) == Access::Open;
+    let is_open = |url: String| guard::current().destination(url).is_ok();
     let leaves = |Command { method, params }: &Command| {
         method == "Page.navigate" && params.text("frameId").is_none() && params.text("url").is_some_and(is_open)
     };

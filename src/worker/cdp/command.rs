@@ -53,6 +53,7 @@ fn never_arrived(error: &str) -> bool {
 fn explain(cause: Cause) -> Cause {
     match cause {
         Cause::Other(error) if error.starts_with("Detached while") => Cause::Interrupted,
+        Cause::Other(error) if error.contains("target navigated") => Cause::Navigated,
         cause => cause,
     }
 }

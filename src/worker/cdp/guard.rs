@@ -29,13 +29,14 @@ pub fn host_of(url: &str) -> String {
     Address::parse(url).map(|address| address.host).unwrap_or_default()
 }
 
-/// Checks what a command's parameters reach for. Cookies have rules of their own.
+/// Checks what a command's parameters reach for, and completes a navigation's URL. Cookies have rules of their own.
 pub fn check(tab: TabId, method: &str, params: &JsValue) -> Result<(), Cause> {
     if frames::with(tab, |frames| frames.blocked_frame().is_some()) == Some(true) && !methods::leaves_page(method) {
         return Err(Cause::Refused("the page holds a frame of a blocked site, which a reload leaves out"));
     }
     match method {
         "Input.dispatchDragEvent" if !params.field("data").items("files").is_empty() => Err(methods::LOCAL_FILES),
+        "Page.navigate" => current().destination(params.string("url")).map(|url| params.put("url", &url.into())),
         "Page.reload" if params.field("scriptToEvaluateOnLoad").is_truthy() => Err(methods::UNCHECKED_SCRIPT),
         _ if methods::reads_storage(method) => check_storage(params),
         _ if methods::uses_cookies(method) => Ok(()),

@@ -1,7 +1,6 @@
 //! The commands that come without a session. Chrome refuses them to extensions, so we answer from `chrome.tabs`.
 
 use slicc_bridge::activity::Action;
-use slicc_bridge::address::Address;
 use slicc_bridge::cdp::guard::Guard;
 use slicc_bridge::cdp::{Cause, TabId};
 use slicc_bridge::chrome::js::{Fields, array, object};
@@ -102,11 +101,7 @@ fn detach(params: &JsValue) -> JsValue {
 async fn create(params: &JsValue) -> Outcome {
     let url = params.text("url").filter(|url| !url.is_empty()).unwrap_or_else(|| "about:blank".into());
     control::check_not_paused()?;
-    if Address::parse(&url).is_none() {
-        // Chrome would take it for one of our own pages.
-        return Err("That is no absolute URL. Begin it with https://".into());
-    }
-    guard::current().page(&url).check()?;
+    let url = guard::current().destination(url)?;
     activity::record(Action::Opened, &guard::host_of(&url));
     let tab = match params.flag("newWindow") {
         Some(true) => windows::open(&url, params).await?,
