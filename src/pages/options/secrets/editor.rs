@@ -6,7 +6,7 @@ use slicc_bridge::secrets::entry::{Complaint, Form, Profile};
 use slicc_bridge::secrets::s3;
 
 use super::dialog::{Dialog, PROFILE, SECRET};
-use super::listed;
+use super::{WHEN_USABLE, listed};
 use crate::dom;
 
 pub fn open_secret(secret: Option<&Listing>) {
@@ -15,7 +15,8 @@ pub fn open_secret(secret: Option<&Listing>) {
         tick(SECRET, "in_pages", secret.in_pages);
     }
     offer_to_keep(SECRET, "value", secret.is_some());
-    open(SECRET, "a secret", secret.map(|secret| secret.name.as_str()), |form| form.secret());
+    let news = format!("Saved. {WHEN_USABLE}");
+    open(SECRET, "a secret", secret.map(|secret| secret.name.as_str()), news, |form| form.secret());
 }
 
 pub fn open_profile(profile: Option<Profile>) {
@@ -29,18 +30,17 @@ pub fn open_profile(profile: Option<Profile>) {
     for field in [s3::ACCESS_KEY_ID, s3::SECRET_ACCESS_KEY, s3::SESSION_TOKEN] {
         offer_to_keep(PROFILE, field, profile.as_ref().is_some_and(|profile| profile.can_keep(field)));
     }
-    open(PROFILE, "an S3 profile", profile.map(|profile| profile.name), |form| form.profile());
+    open(PROFILE, "an S3 profile", profile.map(|profile| profile.name), "Saved.".into(), |form| form.profile());
 }
 
 /// `name` is that of the entry being edited, if it is not a new one.
-fn open(dialog: Dialog, kind: &str, name: Option<&str>, read: fn(&Form) -> Result<Edit, Complaint>) {
+fn open(dialog: Dialog, kind: &str, name: Option<&str>, news: String, read: fn(&Form) -> Result<Edit, Complaint>) {
     let is_new = name.is_none();
     fill(dialog, "name", name.unwrap_or_default());
     dialog.field("name").put("readOnly", &(!is_new).into());
     let title = name.map_or_else(|| format!("Add {kind}"), |name| format!("Edit {name}"));
-    dialog.open(&title, "Saved.".into(), move || {
-        read(&Form { field: &|field| typed(dialog, field), is_new, existing: &listed() })
-    });
+    dialog
+        .open(&title, news, move || read(&Form { field: &|field| typed(dialog, field), is_new, existing: &listed() }));
 }
 
 fn typed(dialog: Dialog, field: &str) -> String {

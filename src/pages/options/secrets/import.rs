@@ -7,7 +7,7 @@ use web_sys::{File, HtmlElement};
 
 use super::dialog::IMPORT;
 use super::list::labelled_row;
-use super::listed;
+use super::{WHEN_USABLE, listed};
 use crate::dom::{self, by_id, find, input};
 
 /// A file of another kind has a problem on every line.
@@ -39,7 +39,7 @@ async fn preview() {
     dom::set_text(&by_id("import-summary"), &summary);
     dom::set_children(&by_id("import-list"), rows);
     by_id("import-save").set_hidden(save.is_empty());
-    let news = format!("Imported {}. The file still holds their values.", count(save.len(), "secret"));
+    let news = format!("Imported {}. The file still holds their values. {WHEN_USABLE}", count(save.len(), "secret"));
     IMPORT.open(&format!("Import {}", file.name()), news, move || Ok(Edit { save: save.clone(), ..Edit::default() }));
 }
 

@@ -19,6 +19,10 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::dom::{self, by_id};
 
+/// SLICC fills a shell's variables only as that shell starts.
+const WHEN_USABLE: &str = "The agent can read a secret's stand-in now, with “secret get NAME”. \
+                           It is in $NAME once you reload SLICC's tab.";
+
 thread_local! {
     static LISTED: RefCell<Rc<[Listing]>> = RefCell::default();
 }
