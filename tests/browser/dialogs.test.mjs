@@ -84,3 +84,18 @@ scenario("the user's dialog is theirs to answer", async (stage) => {
   assert.equal(await answer, true);
   assert.equal(await tab.evaluate('6 * 7'), 42);
 });
+
+scenario('a dialog in a loading page ends the wait for its load event', async (stage) => {
+  stage.routes['/greeting'] = html('<script src="/late"></script><script>alert("Hello")</script>');
+  let letItLoad;
+  stage.routes['/late'] = (_, response) => (letItLoad = () => response.end());
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  await tab.send('Page.enable');
+  await tab.send('Page.navigate', { url: 'https://shop.test/greeting' });
+  (await until('the script request', () => letItLoad))();
+  await stage.event('Page.loadEventFired');
+  await fails(tab.evaluate('1'), /Hello.*dialog-accept/);
+  await tab.send('Page.handleJavaScriptDialog', { accept: true });
+  assert.equal(await tab.evaluate('location.pathname'), '/greeting');
+});

@@ -7,7 +7,7 @@ use slicc_bridge::chrome::{debugger, tabs};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
-use super::table;
+use super::{loads, table};
 use crate::secrets;
 
 const MAX_MESSAGE_CHARS: usize = 1000;
@@ -24,6 +24,7 @@ pub fn on_opened(tab: TabId, params: &JsValue) {
         spawn_local(claim_if_unseen(tab, dialog.clone()));
     }
     note(tab, dialog);
+    loads::on_dialog(tab);
 }
 
 pub fn on_closed(tab: TabId) {

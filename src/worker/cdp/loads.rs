@@ -34,6 +34,13 @@ pub fn on_answered(tab: TabId, result: Option<JsValue>) {
     }
 }
 
+/// A dialog holds up the load until someone answers it, and the app cannot while it waits.
+pub fn on_dialog(tab: TabId) {
+    if table::with_tab(tab, |tab| tab.loading_since).flatten().is_some() {
+        on_loaded(tab, object! {});
+    }
+}
+
 pub fn on_loaded(tab: TabId, params: JsValue) {
     if table::with_tab(tab, |tab| tab.loading_since.take()).flatten().is_some() {
         events::forward(tab, LOADED, params);
