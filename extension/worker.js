@@ -12,7 +12,9 @@ const ports = new Set();
 let lastPortId = 0;
 let faults = 0;
 
-// First, so that the wasm loads while the listeners are added.
+// First, so that the wasm loads while the listeners are added. Not streamed: Chrome would then compile every function
+// that an earlier worker ran, and delay the first answer.
+const wasm = init({ module_or_path: fetch('wasm/worker_bg.wasm').then((response) => response.arrayBuffer()) });
 void boot();
 
 /** @param {WorkerEvent} event */
@@ -98,7 +100,6 @@ function toggleOverlay(tab) {
 
 /** @param {string} [fault] What ended the previous instance. */
 async function boot(fault) {
-  const wasm = init({ module_or_path: 'wasm/worker_bg.wasm' });
   const [session, local] = await Promise.all([chrome.storage.session.get(), chrome.storage.local.get(), wasm]);
   await start(session, local, fault);
   const waiting = backlog ?? [];
