@@ -98,9 +98,9 @@ impl Guard {
     pub fn veil(&self, url: &str) -> Option<String> {
         let address = Address::parse(url.trim_start_matches("view-source:"))?;
         let origin = if address.scheme == "blob" { Address::parse(&address.path)? } else { address };
+        let is_blocked = origin.is_web() && self.settings.blocks(&origin.host);
         // The app's URLs can hold a join token, which the leader knows and the agent need not.
-        (self.origin(&origin.href) == Access::Blocked || self.site.page(&origin) != Page::Ordinary)
-            .then(|| format!("{}/", origin.origin))
+        (is_blocked || self.site.page(&origin) != Page::Ordinary).then(|| format!("{}/", origin.origin))
     }
 
     /// A script for new documents runs before we hear where the tab went, so it has to ask for itself.
