@@ -60,8 +60,12 @@ impl Port {
 
     /// The next message. `None` once the port has closed and all that came before is read.
     pub async fn next(&self) -> Option<JsValue> {
-        let next = || self.0.inbox.borrow_mut().pop_front().map(Some).or(self.is_closed().then_some(None));
+        let next = || self.next_if_any().map(Some).or(self.is_closed().then_some(None));
         self.0.changed.until(next).await
+    }
+
+    pub fn next_if_any(&self) -> Option<JsValue> {
+        self.0.inbox.borrow_mut().pop_front()
     }
 
     pub async fn closed(&self) {

@@ -126,3 +126,16 @@ scenario('the panel and the status section say so while the vault cannot be open
   await options.submit();
   await until('the banner to go', () => panel.run('!document.body.innerText.includes("cannot be opened")'));
 });
+
+scenario('a new port sees the last writes of one that dropped', async (stage) => {
+  await stage.start();
+  const { entries } = await stage.leader.run(async () => {
+    const port = leader.dial('secrets.crud');
+    for (let id = 0; id < 100; id++)
+      port.postMessage({ id, type: 'secrets.set', name: `KEY_${id}`, value: `fake-value-${id}`, domains: ['a.test'] });
+    await new Promise((done) => port.onMessage.addListener(done));
+    port.disconnect();
+    return leader.secrets('list');
+  });
+  assert.equal(entries.length, 100);
+});

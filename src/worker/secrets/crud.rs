@@ -1,5 +1,7 @@
 //! The leader's port for secrets. No answer holds a value that has a mask.
 
+use std::iter;
+
 use js_sys::Array;
 use slicc_bridge::activity::Action;
 use slicc_bridge::chrome::js::{Fields, array, object};
@@ -9,26 +11,39 @@ use wasm_bindgen::JsValue;
 
 use super::{opened, scrub_json};
 use crate::port::Port;
+use crate::wait::Lock;
 use crate::{activity, leader};
 
 const WRITES: [&str; 4] = ["secrets.set", "secrets.session.set", "secrets.set-domains", "secrets.delete"];
 
-/// Answers in order, so that a call sees the writes that were sent before it.
+thread_local! {
+    static ANSWERING: &'static Lock = Lock::leak();
+}
+
+/// Answers in order, so that a call sees the writes that were sent before it. A port keeps its turn until it has nothing
+/// left, so that this also holds for the last writes of a port that dropped.
 pub async fn serve(port: Port, admitted: Result<(), Refusal>) {
-    while let Some(request) = port.next().await {
-        let kind = request.string("type");
-        let outcome = match admitted {
-            Ok(()) => answer(&kind, &request).await,
-            Err(refusal) => Err(format!("this page is not the leader: {refusal}")),
-        };
-        let failure = |error: String| match WRITES.contains(&kind.as_str()) {
-            true => object! { "ok": false, "error": error },
-            false => object! { "error": error },
-        };
-        let reply = |response: JsValue| port.post(&object! { "id": request.field("id"), "response": response });
-        // Markers can make an export too large for a message.
-        reply(outcome.unwrap_or_else(failure)).or_else(|error| reply(failure(error))).ok();
+    while let Some(first) = port.next().await {
+        let _turn = ANSWERING.with(|lock| lock.turn()).await;
+        for request in iter::once(first).chain(iter::from_fn(|| port.next_if_any())) {
+            let kind = request.string("type");
+            let outcome = match admitted {
+                Ok(()) => answer(&kind, &request).await,
+                Err(refusal) => Err(format!("this page is not the leader: {refusal}")),
+            };
+            respond(&port, &request, &kind, outcome);
+        }
     }
+}
+
+fn respond(port: &Port, request: &JsValue, kind: &str, outcome: Result<JsValue, String>) {
+    let failure = |error: String| match WRITES.contains(&kind) {
+        true => object! { "ok": false, "error": error },
+        false => object! { "error": error },
+    };
+    let reply = |response: JsValue| port.post(&object! { "id": request.field("id"), "response": response });
+    // Markers can make an export too large for a message.
+    reply(outcome.unwrap_or_else(failure)).or_else(|error| reply(failure(error))).ok();
 }
 
 async fn answer(kind: &str, request: &JsValue) -> Result<JsValue, String> {
