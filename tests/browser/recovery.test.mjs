@@ -161,6 +161,18 @@ scenario('a crash is named, and the next command loads the page again', async (s
   assert.equal(await tab.evaluate('location.host'), 'shop.test');
 });
 
+scenario('a crashed page that the user has loaded again keeps what they did there', async (stage) => {
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  const running = fails(tab.evaluate('new Promise(() => {})'), /crashed/);
+  void outcome((await stage.userSees('shop.test')).call('Page.crash'));
+  await running;
+  await stage.inWorker((id) => chrome.tabs.update(id, { url: 'https://shop.test/again' }), Number(tab.targetId));
+  await stage.event('Page.frameNavigated', ({ params }) => params.frame.url.endsWith('/again'));
+  await (await stage.userSees('shop.test')).run('window.draft = "Dear Ada"');
+  assert.equal(await tab.evaluate('window.draft'), 'Dear Ada');
+});
+
 scenario('a page that hangs is named, and a script that waits on a live page is left to wait', async (stage) => {
   await stage.start();
   const [hung, alive] = [await stage.agentOpens('https://hung.test/'), await stage.agentOpens('https://alive.test/')];

@@ -89,6 +89,8 @@ pub fn announce_new_attachment(tab: TabId) {
 /// Announces a navigation that no debugger reports, so that the app can run its `.bsh` scripts there.
 pub fn on_committed(navigation: &JsValue) {
     let (Some(tab), Some(0)) = (navigation.integer("tabId"), navigation.integer("frameId")) else { return };
+    // Whoever loaded the tab has mended it. Loading it again could lose what they have typed.
+    table::with_tab(tab, |tab| tab.has_crashed = false);
     let url = navigation.string("url");
     let is_reported = table::with_tab(tab, |tab| tab.is_up() && tab.setup.has("Page.enable")) == Some(true);
     let is_open = url.starts_with("http") && control::check(tab).is_ok() && guard::current().page(&url) == Access::Open;
