@@ -32,6 +32,8 @@ export class Ledger {
     this.#upsets.push(upset);
     await strike();
     upset.end = Date.now();
+    // Between two rounds, no step is under way to notice.
+    if (victim) victim.isShaken = true;
     this.#count(`upset: ${name}`, upset.start);
   }
 
