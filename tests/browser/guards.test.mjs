@@ -112,6 +112,20 @@ scenario('a blocked site is not reached by redirect, script, frame, request or p
   await until('the popup to close', async () => !(await tabsOf(stage, { url: `${bank}?popup` })).length);
 });
 
+scenario('a blocked site is not reached by WebSocket', async (stage) => {
+  const greeted = [];
+  stage.routes['/socket'] = (_, response, { host }) => {
+    greeted.push(host);
+    response.end();
+  };
+  await startWithBankBlocked(stage);
+  const tab = await stage.agentOpens('https://shop.test/');
+  for (const host of ['bank.test', 'other.test']) {
+    await tab.evaluate(`new Promise((onclose) => Object.assign(new WebSocket('wss://${host}/socket'), { onclose }))`);
+  }
+  assert.deepEqual(greeted, ['other.test']);
+});
+
 scenario('history is no way to a blocked site, but the user still gets there', async (stage) => {
   let page;
   await startWithBankBlocked(stage, async () => {
