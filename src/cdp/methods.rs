@@ -34,9 +34,10 @@ pub fn uses_cookies(method: &str) -> bool {
     method.ends_with("Cookies") || method.ends_with("Cookie")
 }
 
-/// Allowed in a page with a frame of a blocked site, since a new load leaves that frame out.
+/// Allowed in a page with a frame of a blocked site, since a new load leaves that frame out. `Fetch` may pause that load.
 pub fn leaves_page(method: &str) -> bool {
     matches!(method, "Page.enable" | "Runtime.enable" | "Page.navigate" | "Page.reload")
+        || kind(method) == Kind::Routing
 }
 
 pub fn captures(method: &str) -> bool {
@@ -49,6 +50,7 @@ pub fn kind(method: &str) -> Kind {
         "Page.navigate" | "Page.reload" | "Page.navigateToHistoryEntry" => Kind::Navigation,
         "Page.enable" => Kind::Greeting,
         "Page.handleJavaScriptDialog" => Kind::DialogAnswer,
+        "Fetch.continueRequest" | "Fetch.fulfillRequest" | "Fetch.failRequest" => Kind::Routing,
         _ if method.starts_with("Input.") => Kind::Input,
         _ => Kind::Plain,
     }

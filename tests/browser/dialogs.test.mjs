@@ -99,3 +99,13 @@ scenario('a dialog in a loading page ends the wait for its load event', async (s
   await tab.send('Page.handleJavaScriptDialog', { accept: true });
   assert.equal(await tab.evaluate('location.pathname'), '/greeting');
 });
+
+scenario('a routed request is settled while a dialog is open', async (stage) => {
+  const tab = await openForm(stage);
+  await tab.send('Fetch.enable', { patterns: [{ urlPattern: '*/echo' }] });
+  await fails(tab.evaluate('window.saving = fetch("/echo"), alert("Saved")'), /alert dialog/);
+  const { requestId } = (await stage.event('Fetch.requestPaused')).params;
+  await tab.send('Fetch.continueRequest', { requestId });
+  await tab.send('Page.handleJavaScriptDialog', { accept: true });
+  assert.equal(await tab.evaluate('saving.then(({ status }) => status)'), 200);
+});

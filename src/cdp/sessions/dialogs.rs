@@ -11,7 +11,8 @@ impl<C, R> Sessions<C, R> {
         let Some(tab) = self.tab(id).filter(|tab| tab.is_attached()) else { return };
         tab.dialog = Some(dialog.clone());
         let has_acted = |job: &Job<C, R>| job.kind == Kind::Input && job.waiting.is_none() && dialog.is_agents;
-        self.answer(&|job| job.tab == id && (job.kind != Kind::DialogAnswer || job.waiting.is_some()), &|job| {
+        let goes_on = |job: &Job<C, R>| matches!(job.kind, Kind::DialogAnswer | Kind::Routing) && job.waiting.is_none();
+        self.answer(&|job| job.tab == id && !goes_on(job), &|job| {
             if has_acted(job) { Ok(()) } else { Err(Cause::Dialog(dialog.clone().into())) }
         });
     }

@@ -36,6 +36,8 @@ pub enum Kind {
     /// `Page.enable`, which the app sends ahead of a navigation, and of its answer to a dialog.
     Greeting,
     DialogAnswer,
+    /// Settles a request that `Fetch` has paused. The app sends it once, so if it is refused the request hangs for good.
+    Routing,
 }
 
 #[derive(Debug, PartialEq)]
@@ -233,11 +235,10 @@ impl<C, R> Sessions<C, R> {
                 return self.effects.push(Effect::Attach(id, attempt));
             }
             (link, Some(dialog)) => {
-                let may_answer = dialog.is_agents && !matches!(link, Link::Rising(_));
-                self.answer(
-                    &|job| job.tab == id && job.waiting.is_some() && !(may_answer && job.kind == Kind::DialogAnswer),
-                    &|job| if job.kind == Kind::Greeting { Ok(()) } else { Err(Cause::Dialog(dialog.clone().into())) },
-                );
+                let may_run = |kind| !matches!(link, Link::Rising(_)) && dialog.lets_through(kind);
+                self.answer(&|job| job.tab == id && job.waiting.is_some() && !may_run(job.kind), &|job| {
+                    if job.kind == Kind::Greeting { Ok(()) } else { Err(Cause::Dialog(dialog.clone().into())) }
+                });
             }
             (Link::Up, None) if tab.holders > 0 && !tab.is_roused && now - tab.used_at < IDLE_MS => {
                 tab.is_roused = true;

@@ -63,6 +63,13 @@ pub struct Dialog {
     pub is_agents: bool,
 }
 
+impl Dialog {
+    /// Chrome handles these commands without the page, which stands still.
+    pub(super) fn lets_through(&self, kind: Kind) -> bool {
+        kind == Kind::Routing || (kind == Kind::DialogAnswer && self.is_agents)
+    }
+}
+
 impl Tab {
     pub(super) fn new(id: TabId) -> Self {
         Self { id, first_id: id, ..Self::default() }
@@ -122,5 +129,5 @@ impl Tab {
 }
 
 pub(super) fn acts(kind: Kind) -> bool {
-    !matches!(kind, Kind::Plain | Kind::Greeting)
+    !matches!(kind, Kind::Plain | Kind::Greeting | Kind::Routing)
 }

@@ -141,7 +141,7 @@ fn dialog(is_agents: bool) -> Dialog {
 
 fn any_step() -> impl Strategy<Value = Step> {
     use Kind::*;
-    let kind = proptest::sample::select(&[Plain, Input, Script, Navigation, Greeting, DialogAnswer]);
+    let kind = proptest::sample::select(&[Plain, Input, Script, Navigation, Greeting, DialogAnswer, Routing]);
     (0..24, 0..3, kind, 0..8usize, any::<bool>()).prop_map(|(which, tab, kind, choice, flag)| match which {
         0 | 1 => Step::Open(tab),
         2 => Step::Close(tab),
