@@ -146,3 +146,14 @@ scenario("a navigation in the user's tab is announced, and attached only for a s
   assert.equal(await page.run('document.title'), 'Scripted');
   await until('the debugger to leave', async () => !(await isAttached(stage, tab)));
 });
+
+scenario('a navigation to a PDF has a load event, and the tab stays usable', async (stage) => {
+  await stage.start({ headed: true });
+  const tab = await stage.agentOpens('https://shop.test/');
+  const pdf = Buffer.from((await tab.send('Page.printToPDF')).data, 'base64');
+  stage.routes['/bill'] = (_, response) => response.writeHead(200, { 'content-type': 'application/pdf' }).end(pdf);
+  await tab.send('Page.enable');
+  await tab.send('Page.navigate', { url: 'https://shop.test/bill' });
+  await stage.event('Page.loadEventFired');
+  assert.equal(await tab.evaluate('document.contentType'), 'application/pdf');
+});

@@ -24,7 +24,7 @@ pub fn on_opened(tab: TabId, params: &JsValue) {
         spawn_local(claim_if_unseen(tab, dialog.clone()));
     }
     note(tab, dialog);
-    loads::on_dialog(tab);
+    loads::end_wait(tab);
 }
 
 pub fn on_closed(tab: TabId) {

@@ -34,8 +34,9 @@ pub fn on_answered(tab: TabId, result: Option<JsValue>) {
     }
 }
 
-/// A dialog holds up the load until someone answers it, and the app cannot while it waits.
-pub fn on_dialog(tab: TabId) {
+/// The load event will not come. A dialog holds it up until someone answers, which the app cannot while it waits; or
+/// Chrome has detached, as it does when its PDF viewer starts.
+pub fn end_wait(tab: TabId) {
     if table::with_tab(tab, |tab| tab.loading_since).flatten().is_some() {
         on_loaded(tab, object! {});
     }

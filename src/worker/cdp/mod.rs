@@ -82,6 +82,7 @@ pub fn on_detached(source: &JsValue, reason: &JsValue) {
     if *reason == "canceled_by_user" {
         control::pause();
     } else if let Some(tab) = source.integer("tabId") {
+        loads::end_wait(tab);
         table::change(|table| table.lost(tab, &Cause::Interrupted, now()));
     }
 }
