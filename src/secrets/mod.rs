@@ -23,5 +23,5 @@ pub use redact::Redactor;
 pub use s3::S3Profile;
 pub use scrub::StreamScrubber;
 pub use secret::{Lifetime, Owner, Secret};
-pub use unmask::{Forbidden, script_field};
+pub use unmask::{Forbidden, Syntax, script_field};
 pub use vault::{Draft, Rejection, Vault};

@@ -44,12 +44,18 @@ impl Keyring {
 
     /// `None` if nothing changes. Other hosts' masks stay, since a conversation sent to a model is full of them.
     pub fn unmask_body(&self, body: &[u8], to: &Address, used: &mut Vec<String>) -> Option<Vec<u8>> {
-        self.unmask(body, used, &mut |secret| check_request(secret, to).is_ok())
+        self.unmask(body, Syntax::Plain, used, &mut |secret| check_request(secret, to).is_ok())
     }
 
     /// `None` if nothing changes. `frame` is the address of the frame that receives the text.
-    pub fn unmask_for_page(&self, text: &str, frame: &Address, used: &mut Vec<String>) -> Option<String> {
-        self.unmask(text.as_bytes(), used, &mut |secret| secret.in_pages && check_host(secret, frame).is_ok())
+    pub fn unmask_for_page(
+        &self,
+        text: &str,
+        syntax: Syntax,
+        frame: &Address,
+        used: &mut Vec<String>,
+    ) -> Option<String> {
+        self.unmask(text.as_bytes(), syntax, used, &mut |secret| secret.in_pages && check_host(secret, frame).is_ok())
             .map(into_text)
     }
 
@@ -68,7 +74,7 @@ impl Keyring {
         used: &mut Vec<String>,
     ) -> Result<Option<Vec<u8>>, Forbidden> {
         let mut verdict = Ok(());
-        let unmasked = self.unmask(text, used, &mut |secret| {
+        let unmasked = self.unmask(text, Syntax::Plain, used, &mut |secret| {
             if verdict.is_ok() {
                 verdict = check_request(secret, to);
             }
@@ -77,7 +83,13 @@ impl Keyring {
         verdict.map(|()| unmasked)
     }
 
-    fn unmask(&self, text: &[u8], used: &mut Vec<String>, allows: &mut dyn FnMut(&Secret) -> bool) -> Option<Vec<u8>> {
+    fn unmask(
+        &self,
+        text: &[u8],
+        syntax: Syntax,
+        used: &mut Vec<String>,
+        allows: &mut dyn FnMut(&Secret) -> bool,
+    ) -> Option<Vec<u8>> {
         let matcher = self.mask_matcher();
         let (mut unmasked, mut copied) = (Vec::new(), 0);
         for found in matcher.find(text) {
@@ -86,7 +98,7 @@ impl Keyring {
             if start >= copied && allows(secret) {
                 unmasked.reserve(text.len() - copied);
                 unmasked.extend_from_slice(&text[copied..start]);
-                unmasked.extend_from_slice(pattern.replacement.as_bytes());
+                syntax.write(&pattern.replacement, &mut unmasked);
                 copied = found.end;
                 note_use(secret, used);
             }
@@ -95,6 +107,27 @@ impl Keyring {
             unmasked.extend_from_slice(&text[copied..]);
             unmasked
         })
+    }
+}
+
+/// What kind of text holds a mask.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Plain,
+    /// The mask stands in a string literal. The app fills in a frame's fields that way.
+    JavaScript,
+}
+
+impl Syntax {
+    fn write(self, value: &str, out: &mut Vec<u8>) {
+        for byte in value.bytes() {
+            match (self, byte) {
+                (Self::JavaScript, b'\n') => out.extend_from_slice(b"\\n"),
+                (Self::JavaScript, b'\r') => out.extend_from_slice(b"\\r"),
+                (Self::JavaScript, b'\\' | b'"' | b'\'' | b'`' | b'$') => out.extend_from_slice(&[b'\\', byte]),
+                _ => out.push(byte),
+            }
+        }
     }
 }
 

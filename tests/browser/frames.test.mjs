@@ -86,6 +86,17 @@ scenario('a secret is unmasked for the frame that receives it, by script and by 
   }
 });
 
+scenario('a secret arrives whole in any kind of string literal', async (stage) => {
+  await stage.start();
+  const { value, mask } = await stage.store('LOGIN', ['shop.test'], { value: 'fake"pa\\ss\'wo`rd${1}\r\né' });
+  const tab = await stage.agentOpens('https://shop.test/');
+  await tab.evaluate(`window.received = ["${mask}", '${mask}', \`${mask}\`]`);
+  const { result } = await tab.send('Runtime.evaluate', { expression: 'received' });
+  const add = { functionDeclaration: 'function (text) { this.push(text) }', arguments: [{ value: mask }] };
+  await tab.send('Runtime.callFunctionOn', { ...add, objectId: result.objectId });
+  assert.deepEqual(await (await stage.userSees('shop.test')).run('received'), Array(4).fill(value));
+});
+
 scenario('a secret does not follow the tab to another host, however close behind the navigation', async (stage) => {
   await stage.start();
   const { value, mask } = await stage.store('PIN', ['shop.test']);

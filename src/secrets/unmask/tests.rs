@@ -61,7 +61,9 @@ fn page_commands_agree_with_the_vectors() {
                 None => vec![&mut params],
             };
             for field in holders.into_iter().map(|holder| &mut holder[key]) {
-                let unmasked = field.as_str().and_then(|text| fixture().unmask_for_page(text, &frame, &mut Vec::new()));
+                let unmasked = field
+                    .as_str()
+                    .and_then(|text| fixture().unmask_for_page(text, Syntax::Plain, &frame, &mut Vec::new()));
                 unmasked.into_iter().for_each(|text| *field = text.into());
             }
         }
@@ -93,7 +95,7 @@ fn check(secret: Secret, url: &str, expected: &[&str]) {
         ("header", keyring.unmask_header("x", &mask, &to, used).ok().map(String::into_bytes)),
         ("body", keyring.unmask_body(mask.as_bytes(), &to, used)),
         ("key", keyring.hmac_key(&name, &to, used).ok().flatten().map(Vec::from)),
-        ("page", keyring.unmask_for_page(&mask, &to, used).map(String::into_bytes)),
+        ("page", keyring.unmask_for_page(&mask, Syntax::Plain, &to, used).map(String::into_bytes)),
     ];
     let open: Vec<_> =
         ways.iter().filter(|(_, got)| got.as_deref() == Some(value.as_bytes())).map(|way| way.0).collect();

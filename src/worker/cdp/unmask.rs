@@ -5,7 +5,7 @@ use slicc_bridge::address::Address;
 use slicc_bridge::cdp::TabId;
 use slicc_bridge::chrome::debugger;
 use slicc_bridge::chrome::js::{Fields, array, object};
-use slicc_bridge::secrets::script_field;
+use slicc_bridge::secrets::{Syntax, script_field};
 use wasm_bindgen::JsValue;
 
 use super::route::Route;
@@ -22,8 +22,10 @@ const TYPE_IF_FOCUSED: &str = "(text) => {
 /// Unmasks the route's own copy of the parameters.
 pub fn script(method: &str, route: &Route) {
     let Some((list, key)) = script_field(method) else { return };
+    let syntax = if list.is_some() { Syntax::Plain } else { Syntax::JavaScript };
     for holder in list.map_or_else(|| vec![route.params.clone()], |list| route.params.items(list)) {
-        if let Some(unmasked) = holder.text(key).and_then(|text| Unmasked::new(&text, route.origin.as_deref()?)) {
+        if let Some(unmasked) = holder.text(key).and_then(|text| Unmasked::new(&text, syntax, route.origin.as_deref()?))
+        {
             holder.put(key, &unmasked.text.as_str().into());
             unmasked.record();
         }
@@ -35,7 +37,7 @@ pub async fn insert_text(tab: TabId, params: &JsValue) -> Outcome {
         attach::ping(tab).await?;
         let contexts = frames::with(tab, |frames| frames.contexts().to_vec()).unwrap_or_default();
         for context in contexts.iter().filter(|context| context.is_default) {
-            let Some(unmasked) = Unmasked::new(&text, &context.origin) else { continue };
+            let Some(unmasked) = Unmasked::new(&text, Syntax::Plain, &context.origin) else { continue };
             let call = object! {
                 "functionDeclaration": TYPE_IF_FOCUSED,
                 "arguments": array([object! { "value": &unmasked.text }]),
@@ -59,11 +61,11 @@ struct Unmasked {
 
 impl Unmasked {
     /// `None` if the text holds no mask whose value may go to that origin.
-    fn new(text: &str, origin: &str) -> Option<Self> {
+    fn new(text: &str, syntax: Syntax, origin: &str) -> Option<Self> {
         let keyring = secrets::current();
         let frame = keyring.holds_mask(text).then(|| Address::parse(origin))??;
         let mut names = Vec::new();
-        Some(Self { text: keyring.unmask_for_page(text, &frame, &mut names)?, host: frame.host, names })
+        Some(Self { text: keyring.unmask_for_page(text, syntax, &frame, &mut names)?, host: frame.host, names })
     }
 
     fn record(self) {
