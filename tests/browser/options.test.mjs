@@ -11,7 +11,7 @@ scenario('the user adds, edits and deletes a secret that the leader can only use
   assert.match(await options.submit({ name: 'KEY', value: `${value}\n`, domains: 'api.*.test' }), /not a domain/);
   assert.equal(await options.submit({ domains: 'HTTPS://API.test/v1, shop.test' }), undefined);
   assert.equal(await options.textOf('#secret-list'), 'KEY api.test, shop.test Edit Delete');
-  assert.match(await options.textOf('#secrets-news'), /^Saved.*secret get.*reload/);
+  assert.match(await options.textOf('#secrets-news'), /^Saved.*secret get.*may be empty/);
   assert.equal(await options.page.run('document.querySelector("[name=value]").value'), '');
   const mask = await stage.maskOf('KEY');
   await stage.checkUnmasks({ name: 'KEY', value, mask });

@@ -19,9 +19,8 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::dom::{self, by_id};
 
-/// SLICC fills a shell's variables only as that shell starts.
-const WHEN_USABLE: &str = "The agent can read a secret's stand-in now, with “secret get NAME”. \
-                           It is in $NAME once you reload SLICC's tab.";
+/// SLICC starts its main agent's shell before it can ask us for the masks, so no reload fills that shell's variables.
+const WHEN_USABLE: &str = "Tell the agent to read a secret's stand-in with “secret get NAME”: its $NAME may be empty.";
 
 thread_local! {
     static LISTED: RefCell<Rc<[Listing]>> = RefCell::default();
