@@ -126,6 +126,28 @@ scenario('a blocked site is not reached by WebSocket', async (stage) => {
   assert.deepEqual(greeted, ['other.test']);
 });
 
+scenario(
+  'a blocked site is not reached through a service worker, but its own goes on serving the user',
+  async (stage) => {
+    const reached = [];
+    stage.routes['/relay.js'] = (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end(`onactivate = () => clients.claim();
+      onfetch = (event) => event.respondWith(fetch(event.request));`);
+    stage.routes['/call'] = (_, response, { host, search }) => {
+      reached.push(host + search);
+      response.end();
+    };
+    const callThroughWorker = (url) => `new Promise((done) => {
+    navigator.serviceWorker.oncontrollerchange = () => fetch('${url}', { mode: 'no-cors' }).catch(() => {}).then(() => done());
+    navigator.serviceWorker.register('/relay.js');
+  })`;
+    await startWithBankBlocked(stage);
+    await (await stage.agentOpens('https://shop.test/')).evaluate(callThroughWorker('https://bank.test/call?agent'));
+    await (await stage.browser.open('https://bank.test/')).run(callThroughWorker('https://bank.test/call?user'));
+    assert.deepEqual(reached, ['bank.test?user']);
+  },
+);
+
 scenario('history is no way to a blocked site, but the user still gets there', async (stage) => {
   let page;
   await startWithBankBlocked(stage, async () => {

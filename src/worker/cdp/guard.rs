@@ -14,7 +14,8 @@ use wasm_bindgen_futures::spawn_local;
 use super::{frames, table};
 use crate::{activity, leader, settings};
 
-const FENCE_RULES: [i32; 2] = [200, 201];
+const FENCE_RULES: [i32; 3] = [200, 201, 202];
+const NO_TAB: TabId = -1;
 
 thread_local! {
     /// An earlier worker may have left the rules.
@@ -103,14 +104,18 @@ pub fn fence_attached_tabs() -> Option<Pending> {
         return MAY_BE_FENCED.take().then(|| rules::update(&FENCE_RULES, &[]));
     }
     MAY_BE_FENCED.set(true);
-    // A rule that names no resource type covers all but the top document.
-    let kinds = [JsValue::UNDEFINED, array(["main_frame"])];
-    let rule = |(id, kinds)| {
-        let (tabs, sites) = (array(attached.iter().copied()), array(blocked));
-        let condition = object! { "tabIds": tabs, "requestDomains": sites, "resourceTypes": kinds };
+    let conditions = [
+        // A rule that names no resource type covers all but the top document.
+        object! { "tabIds": array(attached.iter().copied()) },
+        object! { "tabIds": array(attached), "resourceTypes": array(["main_frame"]) },
+        // What a service worker relays belongs to no tab. A blocked site's own worker serves the user.
+        object! { "tabIds": array([NO_TAB]), "excludedInitiatorDomains": array(blocked) },
+    ];
+    let rule = |(id, condition): (i32, JsValue)| {
+        condition.put("requestDomains", &array(blocked));
         object! { "id": id, "action": object! { "type": "block" }, "condition": condition }
     };
-    Some(rules::update(&FENCE_RULES, &FENCE_RULES.into_iter().zip(kinds).map(rule).collect::<Vec<_>>()))
+    Some(rules::update(&FENCE_RULES, &FENCE_RULES.into_iter().zip(conditions).map(rule).collect::<Vec<_>>()))
 }
 
 /// Resolves once the fence stands as it should.
