@@ -41,6 +41,18 @@ scenario("a path opens the app's preview of that file, and other relative URLs a
   }
 });
 
+scenario('a script right after a navigation runs once, in the new page', async (stage) => {
+  await stage.start();
+  const tab = await stage.agentOpens('https://shop.test/');
+  for (let i = 0; i < 20; i++) {
+    await tab.send('Page.navigate', { url: `https://shop.test/${i}` });
+    assert.equal(
+      await tab.evaluate('location.pathname + (sessionStorage.runs = +(sessionStorage.runs ?? 0) + 1)'),
+      `/${i}${i + 1}`,
+    );
+  }
+});
+
 scenario('a script that loses its page to a navigation says that it may have acted', async (stage) => {
   await stage.start();
   const tab = await stage.agentOpens('https://shop.test/');

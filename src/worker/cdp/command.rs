@@ -104,11 +104,12 @@ pub async fn send(tab: TabId, method: &str, params: &JsValue) -> Outcome {
     Ok(result)
 }
 
-/// Script whose context had gone did not run, so it may be tried in the next one.
+/// Script whose context had gone did not run, so it may be tried in the next one. Only a frame's script can end its own
+/// context as it runs, and that is bound to the context by name.
 async fn run_script(tab: TabId, method: &str, params: &JsValue) -> Outcome {
     for _ in 0..CONTEXT_TRIES {
         match send(tab, method, params).await {
-            Err(Cause::Other(error)) if error == NO_CONTEXT || error.contains("uniqueContextId not found") => {
+            Err(Cause::Other(error)) if error.contains(NO_CONTEXT) || error.contains("uniqueContextId not found") => {
                 attach::ping(tab).await?;
             }
             outcome => return outcome,
