@@ -16,10 +16,10 @@ pub struct Tab {
     pub pinned: bool,
     pub auto_discardable: bool,
     pub incognito: bool,
-    /// Discarded, or restored and never loaded.
+    /// Discarded, crashed, or restored and never loaded.
     pub unloaded: bool,
     pub frozen: bool,
-    pub is_loaded: bool,
+    pub is_loading: bool,
     pub has_size: bool,
 }
 
@@ -37,7 +37,7 @@ impl Tab {
             incognito: is("incognito"),
             unloaded: is("discarded") || tab.has_text("status", "unloaded"),
             frozen: is("frozen"),
-            is_loaded: tab.has_text("status", "complete"),
+            is_loading: tab.has_text("status", "loading"),
             has_size: tab.integer("width") != Some(0),
         }
     }

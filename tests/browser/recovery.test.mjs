@@ -161,6 +161,21 @@ scenario('a crash is named, and the next command loads the page again', async (s
   assert.equal(await tab.evaluate('location.host'), 'shop.test');
 });
 
+scenario('a tab that crashed before its first page came can be used again', async (stage) => {
+  stage.routes['/never'] = () => {};
+  await stage.start();
+  const known = new Set((await stage.browser.targets()).map(({ targetId }) => targetId));
+  const isNew = ({ type, targetId }) => type === 'page' && !known.has(targetId);
+  const { targetId } = await stage.cdp('Target.createTarget', { url: 'https://shop.test/never' });
+  const page = await stage.browser.attach((await stage.browser.targets()).find(isNew).targetId);
+  await page.call('Page.stopLoading');
+  void outcome(page.call('Page.crash'));
+  await until('the crash', async () => (await tabsOf(stage, { status: 'unloaded' })).length);
+  const tab = await stage.attach(targetId);
+  await tab.send('Page.navigate', { url: 'https://shop.test/' });
+  assert.equal(await tab.evaluate('location.host'), 'shop.test');
+});
+
 scenario('a crashed page that the user has loaded again keeps what they did there', async (stage) => {
   await stage.start();
   const tab = await stage.agentOpens('https://shop.test/');

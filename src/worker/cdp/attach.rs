@@ -2,7 +2,7 @@
 
 use slicc_bridge::cdp::sessions::Ticket;
 use slicc_bridge::cdp::{Cause, TabId};
-use slicc_bridge::chrome::js::{Fields, array, now, object};
+use slicc_bridge::chrome::js::{Fields, Pending, array, now, object};
 use slicc_bridge::chrome::{self, debugger, tabs};
 use wasm_bindgen::JsValue;
 
@@ -22,8 +22,7 @@ pub async fn run(tab: TabId, attempt: Ticket) {
         outcome = attach(tab, attempt).await;
     }
     if outcome == Err(Cause::WarningPage) && is_asked_to_leave(tab) {
-        tabs::update(tab, object! { "url": "about:blank" }).await.ok();
-        within(LOAD_WAIT_MS, loaded(tab)).await;
+        load(tab, go_blank(tab)).await;
         outcome = attach(tab, attempt).await;
     }
     if outcome == Err(Cause::Crashed) {
@@ -38,8 +37,8 @@ async fn attach(id: TabId, attempt: Ticket) -> Result<(), Cause> {
     let tab = tabs::get(id).await.map_err(|_| Cause::TabClosed)?;
     guard::current().page(&tab.url).check()?;
     if table::with_tab(id, |tab| std::mem::take(&mut tab.has_crashed)) == Some(true) || tab.unloaded {
-        tabs::reload(id).await.ok();
-        within(LOAD_WAIT_MS, loaded(id)).await;
+        // A tab that crashed before its first page came has nothing to reload.
+        load(id, if tab.url.is_empty() { go_blank(id) } else { tabs::reload(id) }).await;
     }
     if !tab.has_size {
         focus::give_size(&tab).await;
@@ -80,10 +79,19 @@ fn is_asked_to_leave(tab: TabId) -> bool {
     table::read(|table| table.waiting(tab).any(leaves))
 }
 
-async fn loaded(id: TabId) {
-    while tabs::get(id).await.is_ok_and(|tab| !tab.is_loaded) {
-        sleep(25).await;
-    }
+fn go_blank(id: TabId) -> Pending {
+    chrome::call("tabs.update", &[id.into(), object! { "url": "about:blank" }])
+}
+
+/// Waits for the load that `start` begins to end, which another crash also does.
+async fn load(id: TabId, start: Pending) {
+    start.await.ok();
+    let end = async {
+        while tabs::get(id).await.is_ok_and(|tab| tab.is_loading) {
+            sleep(25).await;
+        }
+    };
+    within(LOAD_WAIT_MS, end).await;
 }
 
 /// Chrome refuses a tab that holds another extension's frame, such as a password manager's menu.

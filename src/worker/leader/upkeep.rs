@@ -160,7 +160,7 @@ async fn cannot_connect(tab: &Tab) -> bool {
         frames.first().is_some_and(|frame| frame.flag("result") == Some(false))
     };
     !bridge::is_connected()
-        && (lacks_our_id(tab) || tab.is_loaded && within(PROBE_MS, lacks_runtime).await == Some(true))
+        && (lacks_our_id(tab) || !tab.is_loading && within(PROBE_MS, lacks_runtime).await == Some(true))
 }
 
 /// Without `ext`, the app never contacts an extension.
