@@ -15,7 +15,7 @@ impl Keyring {
         }
         let scrubbed = self.patient_scrubber().pass(text.as_bytes(), true).into_owned();
         // Whole characters are swapped for ASCII, so nothing is lost here.
-        Cow::Owned(String::from_utf8_lossy(&scrubbed).into_owned())
+        Cow::Owned(String::from_utf8_lossy_owned(scrubbed))
     }
 
     /// For a response from `source`. Only what could begin one of that host's own secrets waits for the next chunk: to

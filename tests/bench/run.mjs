@@ -70,7 +70,7 @@ console.log(report(results, [...contenders.keys()]));
 
 async function measure(row, name, workload, run) {
   if (typeof results.get(row)?.[name] === 'string') return;
-  const resultsOf = (row) => results.get(row) ?? results.set(row, {}).get(row);
+  const resultsOf = (row) => results.getOrInsert(row, {});
   try {
     const measured = await run(workload);
     const parts = Object.entries(measured).map(([part, figure]) => [`${row}: ${part}`, figure]);

@@ -47,11 +47,10 @@ export class Ledger {
   }
 
   #count(name, start, failure) {
-    const row = this.#rows.get(name) ?? { runs: 0, interrupted: 0, 'slowest ms': 0 };
+    const row = this.#rows.getOrInsert(name, { runs: 0, interrupted: 0, 'slowest ms': 0 });
     row.runs++;
     if (failure) row.interrupted++;
     row['slowest ms'] = Math.max(row['slowest ms'], Date.now() - start);
-    this.#rows.set(name, row);
   }
 }
 

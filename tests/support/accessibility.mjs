@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 
 /** What axe-core finds wrong with a page, one line a finding. Frames are not entered. */
 export async function accessibilityFaults(page) {
-  await page.run(`${readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')};0`);
+  await page.run(`${readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8')};0`);
   return page.run(async () => {
     const { violations } = await window.axe.run({ iframes: false });
     return violations.flatMap(({ id, help, nodes }) => nodes.map(({ target }) => `${id} at ${target}: ${help}`));

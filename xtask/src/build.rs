@@ -73,7 +73,7 @@ impl Recipe {
     /// Gives the folder that holds the compiled modules.
     fn compile(&self) -> Result<PathBuf> {
         let profile = if self.quick { "quick" } else { "release" };
-        let mut cargo = rust::for_wasm("cargo")?;
+        let mut cargo = rust::cargo_for_wasm()?;
         cargo.args(["build", "--package", "slicc-bridge", "--bins", "--target", WASM, "--profile", profile]);
         cargo.arg("--target-dir").arg(shell::target_dir());
         if !self.quick {
@@ -124,8 +124,8 @@ fn path_remaps() -> Result<Vec<String>> {
     flags.sort();
 
     // With rust-src installed, the standard library's paths point into the toolchain.
-    let sysroot = PathBuf::from(rust::for_wasm("rustc")?.args(["--print", "sysroot"]).read()?);
-    let version = rust::for_wasm("rustc")?.arg("-vV").read()?;
+    let sysroot = PathBuf::from(shell::command("rustc").args(["--print", "sysroot"]).read()?);
+    let version = shell::command("rustc").arg("-vV").read()?;
     let commit = version.lines().find_map(|line| line.strip_prefix("commit-hash: ")).unwrap_or_default();
     flags.push(remap(&sysroot.join("lib/rustlib/src/rust"), &format!("/rustc/{commit}")));
     Ok(flags)

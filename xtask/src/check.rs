@@ -42,7 +42,7 @@ fn lint() -> Result<()> {
     node::tool("eslint")?.arg("--max-warnings=0").run()?;
     let strictly = ["--locked", "--", "--deny", "warnings"];
     shell::command("cargo").args(["clippy", "--workspace", "--all-targets"]).args(strictly).run()?;
-    rust::for_wasm("cargo")?.args(["clippy", "--package", "slicc-bridge", "--target", WASM]).args(strictly).run()
+    rust::cargo_for_wasm()?.args(["clippy", "--package", "slicc-bridge", "--target", WASM]).args(strictly).run()
 }
 
 /// The filter picks files by name or, if it fits none, tests by name.

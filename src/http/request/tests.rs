@@ -82,7 +82,7 @@ fn a_login_moves_from_the_url_to_a_header() {
 #[test]
 fn a_secret_for_another_host_fails_the_first_hop() {
     for request in [request("GET", "https://b.test", "x-key: MASK"), request("GET", "https://MASK@b.test", "")] {
-        assert!(matches!(request.hop(&fixture()), Err(Failure::Forbidden(_))));
+        std::assert_matches!(request.hop(&fixture()).map(drop), Err(Failure::Forbidden(_)));
     }
 }
 

@@ -102,7 +102,7 @@ fn only_the_hosts_own_secrets_make_bytes_wait() {
 
 #[test]
 fn a_clean_chunk_is_not_copied() {
-    assert!(matches!(fixture().stream_scrubber(&https("a.test")).push(b"data: hello\n\n"), Cow::Borrowed(_)));
+    std::assert_matches!(fixture().stream_scrubber(&https("a.test")).push(b"data: hello\n\n"), Cow::Borrowed(_));
 }
 
 #[test]

@@ -73,9 +73,7 @@ fn apt_install(packages: &[&str]) -> Result<()> {
 /// Fetches Chrome for Testing, and gives the path of its program.
 fn download() -> Result<String> {
     eprintln!("Downloading Chrome for Testing");
-    let options = ["--yes", "@puppeteer/browsers@2", "install", "chrome@stable", "--path"];
-    // Its last line is `chrome@<version> <path>`.
+    let options = ["--yes", "@puppeteer/browsers@3", "install", "chrome@stable", "--format={{path}}", "--path"];
     let printed = node::command("npx")?.args(options).arg(tool_dir("chrome")).read()?;
-    let (_, path) = printed.lines().last().and_then(|line| line.split_once(' ')).context("no path was printed")?;
-    Ok(path.to_owned())
+    printed.lines().last().map(String::from).context("no path was printed")
 }

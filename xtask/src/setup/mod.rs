@@ -10,7 +10,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::shell::{self, Execute};
+use crate::shell;
 
 /// `node`, told which browser and which unpacked extension to use.
 pub fn node_with_browser(extension: &Path) -> Result<Command> {
@@ -23,12 +23,6 @@ fn tool_dir(name: &str) -> PathBuf {
     shell::target_dir().join("tools").join(name)
 }
 
-fn install_from_conda_forge(prefix: &Path, packages: &[&str]) -> Result<()> {
-    eprintln!("Installing {} from conda-forge", packages.join(" and "));
-    let options = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"];
-    shell::command("micromamba").args(options).arg(prefix).args(packages).run()
-}
-
 /// The first number in a program's `--version`.
 fn major_version(version: &str) -> Option<u32> {
     version.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
@@ -36,7 +30,7 @@ fn major_version(version: &str) -> Option<u32> {
 
 #[test]
 fn versions_are_read_as_programs_print_them() {
-    assert_eq!(major_version("v20.20.2"), Some(20));
+    assert_eq!(major_version("v26.15.1"), Some(26));
     assert_eq!(major_version("Chromium 156.0.8078.73 built on Debian GNU/Linux 12"), Some(156));
     assert_eq!(major_version("Google Chrome for Testing 141.0.7390.54"), Some(141));
     assert_eq!(major_version("requires the chromium snap to be installed"), None);

@@ -8,13 +8,12 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
-use super::{install_from_conda_forge, tool_dir};
+use super::{major_version, tool_dir};
 use crate::shell::{self, Execute};
 
-/// Exits with zero on a Node that package.json's `engines` allows.
-const IS_RECENT: &str =
-    "const [a, b] = process.versions.node.split('.'); process.exit(+!(a > 20 || a == 20 && b > 18))";
-const RELEASE: &str = "v22.20.0";
+/// As in package.json's `engines`.
+const MINIMUM: u32 = 26;
+const RELEASE: &str = "v26.15.1";
 
 /// A program from one of the packages.
 pub fn tool(name: &str) -> Result<Command> {
@@ -25,9 +24,10 @@ pub fn tool(name: &str) -> Result<Command> {
 pub fn command(program: impl AsRef<Path>) -> Result<Command> {
     let home = tool_dir("node");
     let bin = home.join("bin");
-    let is_recent = shell::command_in(&bin, "node")?.args(["--eval", IS_RECENT]).read().is_ok();
-    if !is_recent || !(bin.join("npm").exists() || shell::is_on_path("npm")) {
-        install_node(&home).context("could not install Node.js. Put Node.js 20.19 or later, with npm, on PATH.")?;
+    let version = shell::command_in(&bin, "node")?.arg("--version").read().unwrap_or_default();
+    if major_version(&version) < Some(MINIMUM) || !(bin.join("npm").exists() || shell::is_on_path("npm")) {
+        let advice = format!("could not install Node.js. Put Node.js {MINIMUM} or later, with npm, on PATH.");
+        install_node(&home).context(advice)?;
     }
     install_packages(&bin)?;
     shell::command_in(&bin, program.as_ref())
@@ -47,7 +47,9 @@ fn install_packages(bin: &Path) -> Result<()> {
 
 fn install_node(home: &Path) -> Result<()> {
     if shell::is_on_path("micromamba") {
-        return install_from_conda_forge(home, &["nodejs=22"]);
+        eprintln!("Installing Node.js from conda-forge");
+        let options = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"];
+        return shell::command("micromamba").args(options).arg(home).arg(format!("nodejs={MINIMUM}")).run();
     }
     let platform = match (consts::OS, consts::ARCH) {
         ("linux", "x86_64") => "linux-x64",
