@@ -26,10 +26,13 @@ async function checkOneLeader(stage) {
   return found[0];
 }
 
-scenario('the leader is pinned on install, and a second one is closed', async (stage) => {
+scenario('the leader is pinned on install, and a second one gives way to it', async (stage) => {
   await stage.start();
   const { id, url } = await checkOneLeader(stage);
-  await stage.browser.send('Target.createTarget', { url });
+  await stage.browser.send('Target.createTarget', { url, background: true });
+  assert.partialDeepStrictEqual(await checkOneLeader(stage), { id, active: false });
+  await stage.browser.open(url);
+  await until('the user to be shown the leader', async () => (await checkOneLeader(stage)).active);
   assert.equal((await checkOneLeader(stage)).id, id);
   await stage.clickToolbar();
   assert.equal(await stage.leader.run('link.closed'), false, 'the working leader was reloaded');

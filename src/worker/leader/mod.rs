@@ -130,7 +130,7 @@ pub fn on_committed(navigation: &JsValue) {
     let url = navigation.string("url");
     match (site().page_at(&url), tab() == Some(id)) {
         (Page::Leader, true) => change(|leader| leader.loaded(id, &navigation.string("documentId"))),
-        (Page::Leader, false) => spawn_local(adopt_restored()),
+        (Page::Leader, false) => spawn_local(upkeep::on_second_tab(id)),
         (Page::Seven, true) => {
             change(|leader| *leader = Leader::in_tab(id));
             settings::update(|settings| settings.moved_to_seven = true);

@@ -12,6 +12,8 @@ use crate::wait::{Lock, sleep, within};
 use crate::{bridge, cdp, settings};
 
 const PROBE_MS: u32 = 1000;
+/// A tab that closes before it shows anything looks like a crash.
+const SECOND_TAB_MS: u32 = 1000;
 const FIRST_LOAD_CHECKS: u32 = 40;
 /// Only once, so that a slow network gets all the time that it needs.
 const HANGING_AT_CHECK: u32 = 12;
@@ -39,6 +41,20 @@ pub async fn settle_in(id: TabId) {
             _ => return,
         }
         sleep(250).await;
+    }
+}
+
+/// Another tab has loaded the leader's URL. If that tab has to go, a user who looks at it is taken to the leader.
+pub async fn on_second_tab(id: TabId) {
+    if tab().is_some() {
+        sleep(SECOND_TAB_MS).await;
+    }
+    let was_shown = tabs::get(id).await.is_ok_and(|second| second.active);
+    adopt_restored().await;
+    if let Some(leader) = tab().filter(|_| was_shown)
+        && tabs::get(id).await.is_err()
+    {
+        tabs::update(leader, object! { "active": true }).await.ok();
     }
 }
 
