@@ -26,6 +26,23 @@ async function checkOneLeader(stage) {
   return found[0];
 }
 
+/** The server holds back every answer until the upset is over, since a starting Chrome may ask twice. */
+async function upsetFirstLoad(stage, upset) {
+  const front = stage.routes['/'];
+  const over = Promise.withResolvers();
+  let isAsked = false;
+  stage.routes['/'] = async (...exchange) => {
+    isAsked = true;
+    await over.promise;
+    front(...exchange);
+  };
+  await stage.launch();
+  const { id } = await until('a waiting leader', async () => isAsked && (await leaders(stage))[0]);
+  await upset(id);
+  over.resolve();
+  assert.equal((await checkOneLeader(stage)).id, id);
+}
+
 scenario('the leader is pinned on install, and a second one gives way to it', async (stage) => {
   await stage.start();
   const { id, url } = await checkOneLeader(stage);
@@ -49,25 +66,11 @@ scenario('a restored leader is adopted after each restart', async (stage) => {
 });
 
 scenario('a leader tab that comes up blank is sent to the leader again', async (stage) => {
-  const front = stage.routes['/'];
-  let isAsked = false;
-  stage.routes['/'] = () => (isAsked = true);
-  await stage.launch();
-  const { id } = await until('a waiting leader', async () => isAsked && (await leaders(stage))[0]);
-  stage.routes['/'] = front;
-  await stage.inWorker((id) => chrome.tabs.update(id, { url: 'about:blank' }), id);
-  assert.equal((await checkOneLeader(stage)).id, id);
+  await upsetFirstLoad(stage, (id) => stage.inWorker((id) => chrome.tabs.update(id, { url: 'about:blank' }), id));
 });
 
 scenario('a leader whose first load is cancelled is loaded again', async (stage) => {
-  const front = stage.routes['/'];
-  let isAsked = false;
-  stage.routes['/'] = () => (isAsked = true);
-  await stage.launch();
-  const { id } = await until('a waiting leader', async () => isAsked && (await leaders(stage))[0]);
-  stage.routes['/'] = front;
-  await (await stage.userSees('slicc=leader')).call('Page.stopLoading');
-  assert.equal((await checkOneLeader(stage)).id, id);
+  await upsetFirstLoad(stage, async () => (await stage.userSees('slicc=leader')).call('Page.stopLoading'));
 });
 
 scenario('a leader whose first load hangs is loaded again', async (stage) => {
