@@ -10,12 +10,13 @@ use super::matcher::Pattern;
 pub const MAX_GROWTH: usize = 8;
 
 /// How common libraries escape text.
-const ESCAPES: [Escape; 15] = [
+const ESCAPES: [Escape; 20] = [
     JSON,
     // Python, PHP and Go.
     Escape::Json { ascii_only: true, also: "" },
     Escape::Json { ascii_only: true, also: "/" },
     Escape::Json { ascii_only: false, also: "<>&" },
+    Escape::DotNetJson,
     // RFC 3986, `encodeURIComponent`, Python's `quote`, `encodeURI`, the browser's forms, and Go's and Python's forms.
     Escape::Percent { keeps: "-._~", space: "%20" },
     Escape::Percent { keeps: "-._~!'()*", space: "%20" },
@@ -30,10 +31,16 @@ const ESCAPES: [Escape; 15] = [
     Escape::Html { quote: "&quot;", apostrophe: "'" },
     Escape::Html { quote: "&quot;", apostrophe: "&#39;" },
     Escape::Html { quote: "&quot;", apostrophe: "&#x27;" },
+    Escape::Html { quote: "&quot;", apostrophe: "&#039;" },
+    Escape::Html { quote: "&quot;", apostrophe: "&apos;" },
+    JINJA,
+    Escape::GoHtml,
 ];
 
 /// As `JSON.stringify` does it.
 const JSON: Escape = Escape::Json { ascii_only: false, also: "" };
+
+const JINJA: Escape = Escape::Html { quote: "&#34;", apostrophe: "&#39;" };
 
 /// Every form of `value`. Each also comes JSON-escaped, so that JSON can be checked without being parsed.
 pub fn patterns(secret: usize, value: &str, mask: &str) -> Vec<Pattern> {
@@ -93,8 +100,10 @@ fn url_safe(base64: &str) -> String {
 enum Escape {
     Json { ascii_only: bool, also: &'static str },
     Percent { keeps: &'static str, space: &'static str },
+    DotNetJson,
     LowerPercent,
     Html { quote: &'static str, apostrophe: &'static str },
+    GoHtml,
 }
 
 impl Escape {
@@ -124,11 +133,17 @@ impl Escape {
                 }
                 _ => out.write_char(c),
             },
+            Self::DotNetJson if c > '~' || "\"&'+<>`".contains(c) => {
+                c.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04X}"))
+            }
+            Self::DotNetJson => JSON.write(c, out),
             Self::Percent { keeps, .. } if keeps.contains(c) => out.write_char(c),
             Self::Percent { space, .. } if c == ' ' => out.write_str(space),
             Self::Percent { .. } => bytes.try_for_each(|byte| write!(out, "%{byte:02X}")),
             Self::LowerPercent if "-._~".contains(c) => out.write_char(c),
             Self::LowerPercent => bytes.try_for_each(|byte| write!(out, "%{byte:02x}")),
+            Self::GoHtml if c == '+' => out.write_str("&#43;"),
+            Self::GoHtml => JINJA.write(c, out),
             Self::Html { quote, apostrophe } => match c {
                 '&' => out.write_str("&amp;"),
                 '<' => out.write_str("&lt;"),

@@ -71,6 +71,11 @@ fn escaped_forms_are_masked() {
         "f%C3%A4%2Fke+%22p%2Bw%27d%22%26%3C%F0%9F%94%91%3E",
         "f%C3%A4/ke%20%22p+w'd%22&%3C%F0%9F%94%91%3E",
         "fä/ke &quot;p+w'd&quot;&amp;&lt;🔑&gt;",
+        "fä/ke &quot;p+w&#039;d&quot;&amp;&lt;🔑&gt;",
+        "fä/ke &quot;p+w&apos;d&quot;&amp;&lt;🔑&gt;",
+        "fä/ke &#34;p+w&#39;d&#34;&amp;&lt;🔑&gt;",
+        "fä/ke &#34;p&#43;w&#39;d&#34;&amp;&lt;🔑&gt;",
+        r"f\u00E4/ke \u0022p\u002Bw\u0027d\u0022\u0026\u003C\uD83D\uDD11\u003E",
     ] {
         check(&["fä/ke \"p+w'd\"&<🔑>"], &format!("é{form}."), "é{0}.");
     }
