@@ -70,8 +70,8 @@ impl Form<'_> {
     fn endpoint(&self) -> Result<Option<String>, Complaint> {
         let Some(typed) = self.optional(s3::ENDPOINT) else { return Ok(None) };
         match Address::parse(&if typed.contains("://") { typed } else { format!("https://{typed}") }) {
-            Some(address) if address.scheme == "https" => Ok(Some(address.origin)),
-            _ => complain(s3::ENDPOINT, "The endpoint must be an HTTPS address, like https://s3.example.com."),
+            Some(address) if address.is_confidential() => Ok(Some(address.origin)),
+            _ => complain(s3::ENDPOINT, "The endpoint must use HTTPS, unless it is on this computer."),
         }
     }
 
@@ -86,6 +86,18 @@ impl Form<'_> {
     fn required(&self, field: &'static str) -> Result<String, Complaint> {
         self.optional(field).map_or_else(|| complain(field, &format!("Fill in the {}.", field.replace('_', " "))), Ok)
     }
+}
+
+/// Saves a file's secrets. A token belongs to its keys, so new keys that come without one remove the old.
+pub fn import(save: Vec<Draft>, existing: &[Listing]) -> Edit {
+    let has = |name: &str| save.iter().any(|draft| draft.name == name);
+    let is_stale = |secret: &&Listing| {
+        s3::split(&secret.name).is_some_and(|(profile, field)| {
+            field == s3::SESSION_TOKEN && has(&s3::name(profile, s3::ACCESS_KEY_ID)) && !has(&secret.name)
+        })
+    };
+    let delete = existing.iter().filter(is_stale).map(|secret| secret.name.clone()).collect();
+    Edit { delete, save, ..Edit::default() }
 }
 
 fn complain<T>(field: &'static str, text: &str) -> Result<T, Complaint> {

@@ -59,3 +59,30 @@ fn taking_over_a_profile_of_the_leaders_needs_its_keys_again() {
     let left: Vec<_> = vault.secrets().iter().map(|secret| (secret.owner, secret.domains.join(" "))).collect();
     assert_eq!(left, vec![(Owner::User, "*.amazonaws.com".into()); 2]);
 }
+
+#[test]
+fn a_profile_may_use_plain_http_on_this_computer() {
+    let vault = &mut Vault::default();
+    submit(vault, PROFILE, true, &format!("{KEYS}&endpoint=http://localhost:9000")).unwrap();
+    assert_eq!(vault.get("s3.r2.endpoint").unwrap().value, "http://localhost:9000");
+}
+
+#[test]
+fn imported_keys_do_not_go_with_an_older_token() {
+    let token_after = |fields: &[&str]| {
+        let vault = &mut Vault::default();
+        submit(vault, PROFILE, true, &format!("{KEYS}&session_token=fake-old")).unwrap();
+        let (value, domains) = (Some("fake-new".to_owned()), vec!["a.test".to_owned()]);
+        let draft = |field: &&str| Draft {
+            name: s3::name("r2", field),
+            value: value.clone(),
+            domains: domains.clone(),
+            in_pages: false,
+        };
+        vault.user_edits(&import(fields.iter().map(draft).collect(), &vault.listings())).unwrap();
+        vault.get("s3.r2.session_token").map(|token| token.value.clone())
+    };
+    assert_eq!(token_after(&[s3::ACCESS_KEY_ID]), None);
+    assert_eq!(token_after(&[s3::ACCESS_KEY_ID, s3::SESSION_TOKEN]).as_deref(), Some("fake-new"));
+    assert_eq!(token_after(&[s3::REGION]).as_deref(), Some("fake-old"));
+}

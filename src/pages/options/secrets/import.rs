@@ -1,8 +1,7 @@
 //! Import of `secrets.env`. The whole file is saved after a preview, or none of it.
 
 use slicc_bridge::chrome::js::Pending;
-use slicc_bridge::protocol::secrets::Edit;
-use slicc_bridge::secrets::{Draft, env};
+use slicc_bridge::secrets::{Draft, entry, env};
 use web_sys::{File, HtmlElement};
 
 use super::dialog::IMPORT;
@@ -40,7 +39,7 @@ async fn preview() {
     dom::set_children(&by_id("import-list"), rows);
     by_id("import-save").set_hidden(save.is_empty());
     let news = format!("Imported {}. The file still holds their values. {WHEN_USABLE}", count(save.len(), "secret"));
-    IMPORT.open(&format!("Import {}", file.name()), news, move || Ok(Edit { save: save.clone(), ..Edit::default() }));
+    IMPORT.open(&format!("Import {}", file.name()), news, move || Ok(entry::import(save.clone(), &listed())));
 }
 
 async fn read(file: &File) -> Result<Vec<Draft>, Vec<String>> {
