@@ -68,7 +68,12 @@ pub fn site_from_typed(text: &str) -> Option<String> {
     // Without its dots, a host can read as another: `0x7..` is a name, and `0x7` an IP address.
     let site = Address::parse(&format!("https://{}", host.trim_matches('.')))?.host;
     let is_plain = site.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.[]:".contains(&byte));
-    is_plain.then_some(site)
+    is_plain.then(|| without_www(&site).into())
+}
+
+/// Someone who names `www.bank.test` means `login.bank.test` as well.
+pub fn without_www(host: &str) -> &str {
+    host.strip_prefix("www.").filter(|rest| rest.contains('.') && !rest.starts_with('.')).map_or(host, without_www)
 }
 
 #[cfg(test)]
@@ -84,7 +89,7 @@ mod tests {
 
     #[test]
     fn a_site_is_understood_however_it_is_typed() {
-        for typed in ["bank.test", " BANK.test ", "https://bank.test:8443/a?b", "*.bank.test", "a@.bank.test./"] {
+        for typed in ["bank.test", " BANK.test ", "https://www.bank.test:8443/a?b", "*.bank.test", "a@.bank.test./"] {
             assert_eq!(site_from_typed(typed).as_deref(), Some("bank.test"), "{typed}");
         }
         assert_eq!(site_from_typed("bücher.test").as_deref(), Some("xn--bcher-kva.test"));

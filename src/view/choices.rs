@@ -2,7 +2,7 @@
 
 use crate::address::Address;
 use crate::protocol::view::{Change, SiteList};
-use crate::settings::Settings;
+use crate::settings::{Settings, without_www};
 
 pub fn apply(change: Change, settings: &mut Settings) {
     match change {
@@ -27,11 +27,10 @@ fn sites(list: SiteList, settings: &mut Settings) -> &mut Vec<String> {
     }
 }
 
-/// What "this site" means on a page. Someone on `www.bank.test` means `login.bank.test` as well.
+/// What "this site" means on a page.
 pub fn site_of_page(url: &str) -> Option<String> {
     let address = Address::parse(url).filter(Address::is_web)?;
-    let host = address.host.trim_end_matches('.');
-    Some(host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(host).into())
+    Some(without_www(address.host.trim_end_matches('.')).into())
 }
 
 /// The origin of a leader on this computer. The manifest lets no other hosts connect.
