@@ -20,7 +20,17 @@ scenario('the log tells what the agent did, without what it typed, and outlives 
   assert.doesNotMatch(await panel.run('document.body.innerHTML'), /private/);
 });
 
-scenario('a tab under control can be shown, released and allowed again', async (stage) => {
+scenario('the log tells why a page got a mask in place of its secret', async (stage) => {
+  const panel = await openPanel(stage);
+  const { mask } = await stage.store('PASSWORD', ['other.test']);
+  await press(panel, 'Activity');
+  await (await stage.agentOpens('https://shop.test/page')).send('Input.insertText', { text: mask });
+  await shows(panel, 'Refused on shop.test: the page got only the mask');
+  await (await stage.agentOpens('https://mail.test/page')).evaluate(`'${mask}'`);
+  await shows(panel, 'Refused on mail.test: the page got only the mask');
+});
+
+scenario('a tab under control can be shown, released through a discard, and allowed again', async (stage) => {
   const panel = await openPanel(stage);
   const tab = await stage.agentOpens('https://shop.test/page');
   await tab.evaluate('document.title = "<b>Basket</b>"');
@@ -30,6 +40,9 @@ scenario('a tab under control can be shown, released and allowed again', async (
 
   await press(panel, 'Release');
   await shows(panel, 'SLICC is not using any tab');
+  assert.match((await outcome(tab.evaluate('1'))).error, /released/i);
+  await stage.browser.open('https://mine.test/');
+  await stage.inWorker((id) => chrome.tabs.discard(id), +tab.targetId);
   assert.match((await outcome(tab.evaluate('1'))).error, /released/i);
   await press(panel, 'Allow');
   await until('the tab to be allowed', async () => !(await control(panel, 'Allow')));

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { click, fails, skipTime } from '../support/agent.mjs';
 import { html, scenario, until } from '../support/index.mjs';
+import { fire } from '../support/views.mjs';
 
 async function openForm(stage) {
   stage.routes['/form'] = html(`<button onclick="window.answer = prompt('Name?')">Ask</button>`);
@@ -24,6 +25,16 @@ scenario("a click's dialog waits for the agent, also across a worker restart", a
   await tab.send('Page.enable');
   await tab.send('Page.handleJavaScriptDialog', { accept: true, promptText: 'Ann' });
   assert.equal(await tab.evaluate('answer'), 'Ann');
+});
+
+scenario("Pause cancels the agent's dialog, which nobody could answer afterwards", async (stage) => {
+  const tab = await openForm(stage);
+  await click(tab, 'button');
+  await fails(tab.evaluate('1'), /prompt dialog/);
+  await fire(stage, 'commands', 'onCommand', 'toggle-pause');
+  await fails(tab.evaluate('1'), /resume/i);
+  await fire(stage, 'commands', 'onCommand', 'toggle-pause');
+  assert.equal(await tab.evaluate('answer'), null);
 });
 
 scenario('a dialog whose end a stopped worker missed does not block the tab', async (stage) => {

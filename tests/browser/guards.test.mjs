@@ -110,6 +110,7 @@ scenario('a blocked site is not reached by redirect, script, frame, request or p
   await click(tab, 'a');
   await sleep(500);
   await until('the popup to close', async () => !(await tabsOf(stage, { url: `${bank}?popup` })).length);
+  assert.deepEqual(stage.seen, []);
 });
 
 scenario('a blocked site is not reached by WebSocket', async (stage) => {

@@ -142,6 +142,16 @@ scenario('every navigation ends in a load event, ahead of those of other tabs', 
   await slow;
   await until('four loads', async () => (await loads()).length >= 4);
   assert.deepEqual(await loads(), [...Array(3).fill(tab.sessionId), other.sessionId]);
+
+  stage.routes['/endless'] = (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).write('<p>'.repeat(1000));
+  await tab.send('Page.navigate', { url: 'https://shop.test/endless' });
+  await other.evaluate('void location.reload()');
+  const stops = async () =>
+    (await stage.events('Page.frameStoppedLoading')).filter(({ sessionId }) => sessionId === other.sessionId);
+  await until('the reload', async () => (await stops()).length >= 2);
+  await stage.cdp('Target.closeTarget', { targetId: tab.targetId });
+  await until('the load that waited for the closed tab', async () => (await loads()).length >= 5);
 });
 
 scenario("a navigation in the user's tab is announced, and attached only for a script", async (stage) => {

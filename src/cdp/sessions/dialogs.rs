@@ -1,9 +1,7 @@
-//! What an open dialog does to a tab's commands, and whose doing it is.
+//! What an open dialog does to a tab's commands.
 
-use super::tab::{self, Link};
+use super::tab::Link;
 use super::{Cause, Dialog, Job, Kind, Sessions, TabId};
-
-const ACTING_MS: f64 = 2000.0;
 
 impl<C, R> Sessions<C, R> {
     /// The page stands still until someone answers, so nothing is left waiting on it.
@@ -27,14 +25,5 @@ impl<C, R> Sessions<C, R> {
             self.answer(&|job| job.tab == id, &|_| Ok(()));
             self.detach(id, now);
         }
-    }
-
-    /// Whether what the page does now is likely the agent's doing, and not the user's.
-    pub fn is_agent_acting(&self, id: TabId, now: f64) -> bool {
-        // A script that has long been waiting, such as a `.bsh` watcher, is not what moved the page.
-        let is_acting = |job: &Job<C, R>| {
-            job.tab == id && job.waiting.is_none() && tab::acts(job.kind) && now - job.since < ACTING_MS
-        };
-        self.jobs.iter().any(is_acting) || self.tabs.iter().any(|tab| tab.id == id && tab.has_just_acted(now))
     }
 }

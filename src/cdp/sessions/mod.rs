@@ -6,6 +6,7 @@
 
 mod clock;
 mod dialogs;
+mod doing;
 mod tab;
 #[cfg(test)]
 mod tests;
@@ -45,6 +46,8 @@ pub enum Effect<C, R> {
     /// Attach and restore the tab's set-up, then report to [`Sessions::attached`].
     Attach(TabId, Ticket),
     Detach(TabId),
+    /// Cancel the agent's dialog, which no later attachment could answer.
+    Dismiss(TabId),
     /// Run the command, then report to [`Sessions::finish`].
     Run(TabId, Ticket, C),
     Answer(R, Verdict),
@@ -256,7 +259,9 @@ impl<C, R> Sessions<C, R> {
     fn detach(&mut self, id: TabId, now: f64) {
         let has_jobs = self.has_jobs(id);
         if let Some(tab) = self.tab(id).filter(|tab| tab.is_attached()) {
+            let dismissal = tab.has_agents_dialog().then_some(Effect::Dismiss(id));
             tab.end_attachment(now);
+            self.effects.extend(dismissal);
             self.effects.push(Effect::Detach(id));
         }
         self.tabs.retain(|tab| tab.id != id || tab.holders > 0 || has_jobs);

@@ -6,7 +6,7 @@ use crate::cdp::frames::Frames;
 use crate::cdp::setup::Setup;
 
 /// How long after a command the page's reaction is still put down to the agent.
-const AFTERMATH_MS: f64 = 1000.0;
+pub(super) const AFTERMATH_MS: f64 = 1000.0;
 
 /// One row of the session table. The fields that are not skipped outlive the worker.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub struct Tab {
     pub has_crashed: bool,
     #[serde(skip)]
     pub(super) is_roused: bool,
+    #[serde(skip)]
+    pub(super) is_agent_navigating: bool,
     #[serde(skip)]
     pub(super) used_at: f64,
     #[serde(skip)]
@@ -123,6 +125,7 @@ impl Tab {
         }
         self.link = Link::Down;
         self.is_roused = false;
+        self.is_agent_navigating = false;
         self.dialog = None;
         self.loading_since = None;
     }

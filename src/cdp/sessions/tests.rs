@@ -14,6 +14,7 @@ struct World {
     attaching: Vec<(TabId, Ticket)>,
     attached: BTreeSet<TabId>,
     roused: BTreeSet<TabId>,
+    dismissed: Vec<TabId>,
     running: Vec<(Ticket, u32)>,
     acted: BTreeSet<u32>,
     answers: BTreeMap<u32, Result<(), Cause>>,
@@ -117,6 +118,7 @@ impl World {
                 Effect::Answer(request, outcome) => self.answer(request, outcome),
                 Effect::Rouse(tab, true) => drop(self.roused.insert(tab)),
                 Effect::Rouse(tab, false) => drop(self.roused.remove(&tab)),
+                Effect::Dismiss(tab) => self.dismissed.push(tab),
                 Effect::Probe(_) => {}
             }
         }
@@ -219,4 +221,24 @@ fn a_dialog_answers_the_click_and_holds_back_all_but_its_own_answer() {
     let world = up_then(&[click, Step::Dialog(1, true), Step::Restart, greet, read, answer.clone(), Step::Finish(0)]);
     assert_eq!(world.outcomes()[1..], [Ok(()), Ok(()), Err(Cause::Dialog(dialog(true).into())), Ok(())]);
     assert_eq!(up_then(&[Step::Dialog(1, false), answer]).outcomes()[1], Err(Cause::Dialog(dialog(false).into())));
+}
+
+#[test]
+fn only_the_agents_dialog_is_dismissed_when_its_tab_is_let_go() {
+    assert_eq!(up_then(&[Step::Dialog(1, true), Step::Pause]).dismissed, [1]);
+    assert!(up_then(&[Step::Dialog(1, false), Step::Pause]).dismissed.is_empty());
+    assert!(up_then(&[Step::Dialog(1, true), Step::Redial, Step::Restart]).dismissed.is_empty());
+}
+
+#[test]
+fn a_slow_navigation_belongs_to_whoever_began_it() {
+    for (pause, is_agents) in [(0, true), (1, false)] {
+        let mut world = up_then(&[Step::Request(1, Kind::Input), Step::Finish(0), Step::Wait(pause)]);
+        world.table.navigating(1, true, world.now);
+        world.apply(&Step::Wait(10));
+        assert_eq!(world.table.is_left_alone(1, world.now), !is_agents);
+        world.table.navigating(1, false, world.now);
+        assert_eq!(world.table.is_agent_acting(1, world.now), is_agents);
+        assert!(world.table.is_left_alone(1, world.now + 1000.0));
+    }
 }

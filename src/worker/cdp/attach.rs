@@ -7,7 +7,7 @@ use slicc_bridge::chrome::{self, debugger, tabs};
 use wasm_bindgen::JsValue;
 
 use super::command::Command;
-use super::{events, focus, frames, guard, switches, table};
+use super::{events, fence, focus, frames, guard, switches, table};
 use crate::control;
 use crate::wait::{sleep, within};
 
@@ -43,7 +43,7 @@ async fn attach(id: TabId, attempt: Ticket) -> Result<(), Cause> {
     if !tab.has_size {
         focus::give_size(&tab).await;
     }
-    guard::fenced().await?;
+    fence::stands().await?;
     still_wanted()?;
     // An attachment that we do not know of would be in the way.
     debugger::detach(id);

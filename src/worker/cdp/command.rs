@@ -8,7 +8,8 @@ use wasm_bindgen::JsValue;
 
 use super::route::{self, NO_CONTEXT};
 use super::{
-    Outcome, answer, attach, capture, contexts, cookies, dialogs, focus, frames, guard, loads, switches, table, unmask,
+    Outcome, answer, attach, capture, contexts, cookies, dialogs, fence, focus, frames, guard, loads, switches, table,
+    unmask,
 };
 use crate::activity;
 use crate::ui::shield::{self, Cover};
@@ -61,6 +62,11 @@ fn explain(cause: Cause) -> Cause {
 async fn perform(tab: TabId, ticket: Ticket, Command { method, params }: &Command) -> Outcome {
     let kind = methods::kind(method);
     guard::check(tab, method, params)?;
+    let action = methods::action(method, || params.text("type"));
+    let is_gesture = action.as_ref().is_some_and(|action| focus::may_open_a_tab(action, params));
+    if fence::is_needed() {
+        fence::close_around(tab, is_gesture).await?;
+    }
     let cover = (kind == Kind::Input).then_some(Cover::Input).or(methods::captures(method).then_some(Cover::Capture));
     let _shield = match cover {
         Some(cover) => Some(shield::raise(tab, cover).await?),
@@ -70,8 +76,10 @@ async fn perform(tab: TabId, ticket: Ticket, Command { method, params }: &Comman
     if !table::read(|table| table.is_pending(ticket)) {
         return Err(Cause::Interrupted);
     }
-    if let Some(action) = methods::action(method, || params.text("type")) {
-        focus::note_action(tab, &action, params);
+    if is_gesture {
+        focus::note_gesture(tab);
+    }
+    if let Some(action) = action {
         activity::record(action, &params.text("url").map_or_else(|| frames::host(tab), |url| guard::host_of(&url)));
     }
     match method.as_str() {

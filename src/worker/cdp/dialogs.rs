@@ -41,8 +41,12 @@ pub async fn dismiss_unheard(inherited: &[Tab]) {
     }
     let Ok(in_front) = tabs::query(object! { "active": true }).await else { return };
     for tab in in_doubt.filter(|tab| in_front.iter().all(|front| front.id != tab.id)) {
-        debugger::send(tab.id, None, "Page.handleJavaScriptDialog", &object! { "accept": false });
+        dismiss(tab.id);
     }
+}
+
+pub fn dismiss(tab: TabId) {
+    debugger::send(tab, None, "Page.handleJavaScriptDialog", &object! { "accept": false });
 }
 
 /// A late dialog in a background tab that the agent is using is not one that the user brought up.

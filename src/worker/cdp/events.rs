@@ -12,6 +12,7 @@ use wasm_bindgen::JsValue;
 use super::{SCRIPT_SESSION, capture, contexts, dialogs, frames, guard, loads, table};
 use crate::{bridge, control};
 
+const NAVIGATING: &str = "Page.frameStartedNavigating";
 const NAVIGATED: &str = "Page.frameNavigated";
 
 pub fn on_event(source: &JsValue, method: &JsValue, params: JsValue) {
@@ -28,6 +29,9 @@ pub fn on_event(source: &JsValue, method: &JsValue, params: JsValue) {
 /// Whether the event is one for the agent.
 fn digest(tab: TabId, child: &Child, method: &str, params: &JsValue) -> bool {
     let session = || params.string("sessionId");
+    if matches!(method, NAVIGATING | "Page.frameStoppedLoading") {
+        follow_navigation(tab, method == NAVIGATING, params);
+    }
     match method {
         _ if method.starts_with("Runtime.") => return contexts::translate(tab, child, method, params),
         _ if guard::withholds(tab, method, params) => {}
@@ -59,8 +63,17 @@ fn digest(tab: TabId, child: &Child, method: &str, params: &JsValue) -> bool {
     false
 }
 
+fn follow_navigation(tab: TabId, has_begun: bool, params: &JsValue) {
+    let is_top = frames::with(tab, |frames| frames.top().is_some_and(|top| params.has_text("frameId", &top.id)));
+    let stays = ["sameDocument", "historySameDocument"].iter().any(|kind| params.has_text("navigationType", kind));
+    if is_top == Some(true) && !stays {
+        table::change(|table| table.navigating(tab, has_begun, now()));
+    }
+}
+
 fn on_navigated(tab: TabId, child: &Child, frame: &JsValue) -> bool {
     if child.is_none() && frame.field("parentId").is_undefined() {
+        table::change(|table| table.navigating(tab, false, now()));
         frames::with(tab, |frames| frames.clear_own_frames());
     }
     // Until the tab is up, `on_committed` speaks for it.

@@ -17,7 +17,7 @@ use crate::wait::Lock;
 
 const GROUP_TITLE: &str = "slicc";
 /// Chrome lets a page open a tab for this long after a click.
-const GESTURE_MS: f64 = 5000.0;
+pub const GESTURE_MS: f64 = 5000.0;
 /// In a tab that the user is looking at, a later opening is more likely their own click.
 const WATCHED_GESTURE_MS: f64 = 1000.0;
 
@@ -34,16 +34,17 @@ struct Gesture {
     window: Pending,
 }
 
-pub fn note_action(tab: TabId, action: &Action, params: &JsValue) {
-    let may_open_a_tab = match action {
+pub fn may_open_a_tab(action: &Action, params: &JsValue) -> bool {
+    match action {
         Action::Clicked => true,
         Action::Typed => params.has_text("key", "Enter") || params.has_text("key", " "),
         _ => params.is_true("userGesture"),
-    };
-    if may_open_a_tab {
-        let active_tabs = chrome::call("tabs.query", &[object! { "active": true }]);
-        GESTURE.set(Some(Gesture { tab, at: now(), active_tabs, window: chrome::call("windows.getLastFocused", &[]) }));
     }
+}
+
+pub fn note_gesture(tab: TabId) {
+    let active_tabs = chrome::call("tabs.query", &[object! { "active": true }]);
+    GESTURE.set(Some(Gesture { tab, at: now(), active_tabs, window: chrome::call("windows.getLastFocused", &[]) }));
 }
 
 /// A page has opened a tab or a popup.

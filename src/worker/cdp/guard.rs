@@ -1,26 +1,16 @@
 //! Applies `slicc_bridge::cdp::guard` to commands and to attached tabs.
 
-use std::cell::Cell;
-
 use slicc_bridge::activity::Action;
 use slicc_bridge::address::Address;
 use slicc_bridge::cdp::guard::{Access, Guard};
 use slicc_bridge::cdp::{Cause, TabId, methods};
-use slicc_bridge::chrome::js::{Fields, Pending, array, now, object};
-use slicc_bridge::chrome::{debugger, rules, tabs};
+use slicc_bridge::chrome::js::{Fields, now, object};
+use slicc_bridge::chrome::{debugger, tabs};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{frames, table};
+use super::{fence, frames, table};
 use crate::{activity, leader, settings};
-
-const FENCE_RULES: [i32; 3] = [200, 201, 202];
-const NO_TAB: TabId = -1;
-
-thread_local! {
-    /// An earlier worker may have left the rules.
-    static MAY_BE_FENCED: Cell<bool> = Cell::new(!settings::get().blocked.is_empty());
-}
 
 pub fn current() -> Guard {
     Guard { site: leader::site(), settings: settings::get() }
@@ -90,41 +80,10 @@ pub fn let_go(tab: TabId, cause: &Cause, was_stopped: bool) {
     if was_stopped && is_users_doing {
         spawn_local(async move {
             // The fence is for the agent. The user gets the page that they asked for.
-            if fenced().await.is_ok() && tabs::get(tab).await.is_ok_and(|tab| tab.active) {
+            if fence::stands().await.is_ok() && tabs::get(tab).await.is_ok_and(|tab| tab.active) {
                 tabs::reload(tab);
             }
         });
-    }
-}
-
-/// While a tab is attached, Chrome stops its requests to blocked sites: pages, frames and all the rest.
-pub fn fence_attached_tabs() -> Option<Pending> {
-    let (blocked, attached) = (&settings::get().blocked, table::attached_tabs());
-    if blocked.is_empty() || attached.is_empty() {
-        return MAY_BE_FENCED.take().then(|| rules::update(&FENCE_RULES, &[]));
-    }
-    MAY_BE_FENCED.set(true);
-    let conditions = [
-        // A rule that names no resource type covers all but the top document.
-        object! { "tabIds": array(attached.iter().copied()) },
-        object! { "tabIds": array(attached), "resourceTypes": array(["main_frame"]) },
-        // What a service worker relays belongs to no tab. A blocked site's own worker serves the user.
-        object! { "tabIds": array([NO_TAB]), "excludedInitiatorDomains": array(blocked) },
-    ];
-    let rule = |(id, condition): (i32, JsValue)| {
-        condition.put("requestDomains", &array(blocked));
-        object! { "id": id, "action": object! { "type": "block" }, "condition": condition }
-    };
-    Some(rules::update(&FENCE_RULES, &FENCE_RULES.into_iter().zip(conditions).map(rule).collect::<Vec<_>>()))
-}
-
-/// Resolves once the fence stands as it should.
-pub async fn fenced() -> Result<(), Cause> {
-    // An earlier change may still be under way, and Chrome answers this one after it.
-    MAY_BE_FENCED.set(MAY_BE_FENCED.get() || !settings::get().blocked.is_empty());
-    match fence_attached_tabs() {
-        Some(change) => Ok(change.await.map(drop)?),
-        None => Ok(()),
     }
 }
 

@@ -51,7 +51,7 @@ pub fn on_loaded(tab: TabId, params: JsValue) {
     release_held();
 }
 
-fn release_held() {
+pub fn release_held() {
     let is_awaited = |since: f64| now() - since < WAIT_MS;
     if !table::read(|table| table.tabs().iter().any(|tab| tab.loading_since.is_some_and(is_awaited))) {
         HELD.take().into_iter().for_each(|(tab, params)| events::forward(tab, LOADED, params));

@@ -7,6 +7,7 @@ mod contexts;
 mod cookies;
 mod dialogs;
 mod events;
+mod fence;
 mod focus;
 mod frames;
 mod guard;
@@ -28,7 +29,6 @@ use crate::bridge::Reply;
 use crate::{activity, control, leader, settings};
 use command::Command;
 pub use events::{on_committed, on_event};
-pub use focus::on_opened;
 pub use table::{attached_tabs, has_session, load};
 
 type Outcome = Result<JsValue, Cause>;
@@ -95,6 +95,12 @@ pub fn on_removed(tab: TabId) {
 
 pub fn on_replaced(old: TabId, new: TabId) {
     table::rename(old, new);
+    control::rename(old, new);
+}
+
+pub fn on_opened(details: &JsValue) {
+    fence::on_opened(details);
+    focus::on_opened(details);
 }
 
 pub fn on_port_opened() {
@@ -111,6 +117,7 @@ pub fn on_port_lost() {
 pub fn on_guards_changed() {
     let cause = if settings::get().paused { Cause::Paused } else { Cause::Interrupted };
     table::change(|table| table.let_go_of_all(&cause, now()));
+    fence::update();
     on_port_opened();
 }
 

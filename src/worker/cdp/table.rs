@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use super::command::{self, Command};
-use super::{answer, attach, dialogs, guard};
+use super::{answer, attach, dialogs, fence, loads};
 use crate::bridge::Reply;
 use crate::ui;
 
@@ -29,6 +29,7 @@ pub async fn load(session: &JsValue) {
     let tabs: Vec<Tab> = from_js(session.field(KEY)).unwrap_or_default();
     dialogs::dismiss_unheard(&tabs).await;
     change(|table| *table = Sessions::restore(tabs, now()));
+    fence::update();
 }
 
 pub fn save() {
@@ -57,6 +58,7 @@ fn carry_out_effects() {
             Effect::Run(tab, ticket, command) => spawn_local(command::run(tab, ticket, command)),
             Effect::Answer(reply, outcome) => answer(reply, outcome.map(|()| object! {}), ""),
             Effect::Attach(tab, attempt) => spawn_local(attach::run(tab, attempt)),
+            Effect::Dismiss(tab) => dialogs::dismiss(tab),
             Effect::Detach(tab) => drop(debugger::detach(tab)),
             Effect::Rouse(tab, is_roused) => attach::rouse(tab, is_roused),
             Effect::Probe(tab) => spawn_local(attach::probe(tab)),
@@ -70,7 +72,8 @@ fn carry_out_effects() {
 fn note_attachments() {
     let start = || Interval::new(TICK_MS, || spawn_local(async { change(|table| table.tick(now())) }));
     TICKER.set(read(Table::needs_ticks).then(|| TICKER.take().unwrap_or_else(start)));
-    guard::fence_attached_tabs();
+    fence::update();
+    loads::release_held();
     save();
     ui::changed();
 }

@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use super::command::Command;
-use super::{Outcome, focus, guard, table, windows};
+use super::{Outcome, fence, focus, guard, table, windows};
 use crate::wait::within;
 use crate::{activity, control, leader};
 
@@ -103,10 +103,13 @@ async fn create(params: &JsValue) -> Outcome {
     control::check_not_paused()?;
     let url = guard::current().destination(url)?;
     activity::record(Action::Opened, &guard::host_of(&url));
-    let tab = match params.flag("newWindow") {
-        Some(true) => windows::open(&url, params).await?,
-        _ => tabs::create(object! { "url": url, "active": false }).await?,
+    let creation = async {
+        match params.flag("newWindow") {
+            Some(true) => windows::open(&url, params).await,
+            _ => Ok(tabs::create(object! { "url": &url, "active": false }).await?),
+        }
     };
+    let tab = fence::create(creation).await?;
     let result = object! { "targetId": tab.id.to_string() };
     spawn_local(focus::group(tab));
     Ok(result)

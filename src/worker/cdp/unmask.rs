@@ -9,8 +9,10 @@ use slicc_bridge::secrets::{Syntax, script_field};
 use wasm_bindgen::JsValue;
 
 use super::route::Route;
-use super::{Outcome, attach, command, frames};
+use super::{Outcome, attach, command, frames, guard};
 use crate::{activity, secrets};
+
+const WITHHELD: &str = "the page got only the mask of a secret. In Options, check its domains and allow it in pages";
 
 /// `Input.insertText` goes wherever the focus is when it arrives. This types only in the document that runs it.
 const TYPE_IF_FOCUSED: &str = "(text) => {
@@ -24,10 +26,14 @@ pub fn script(method: &str, route: &Route) {
     let Some((list, key)) = script_field(method) else { return };
     let syntax = if list.is_some() { Syntax::Plain } else { Syntax::JavaScript };
     for holder in list.map_or_else(|| vec![route.params.clone()], |list| route.params.items(list)) {
-        if let Some(unmasked) = holder.text(key).and_then(|text| Unmasked::new(&text, syntax, route.origin.as_deref()?))
-        {
-            holder.put(key, &unmasked.text.as_str().into());
-            unmasked.record();
+        let Some(text) = holder.text(key).filter(|text| secrets::current().holds_mask(text)) else { continue };
+        let origin = route.origin.as_deref().unwrap_or_default();
+        match Unmasked::new(&text, syntax, origin) {
+            Some(unmasked) => {
+                holder.put(key, &unmasked.text.as_str().into());
+                unmasked.record();
+            }
+            None => record_withheld(&guard::host_of(origin)),
         }
     }
 }
@@ -49,8 +55,14 @@ pub async fn insert_text(tab: TabId, params: &JsValue) -> Outcome {
                 return Ok(object! {});
             }
         }
+        record_withheld(&frames::host(tab));
     }
     command::send(tab, "Input.insertText", params).await
+}
+
+/// The command goes on with the mask, so this is how the user learns why a login fails.
+fn record_withheld(host: &str) {
+    activity::record(Action::Refused(WITHHELD.into()), host);
 }
 
 struct Unmasked {
@@ -62,8 +74,7 @@ struct Unmasked {
 impl Unmasked {
     /// `None` if the text holds no mask whose value may go to that origin.
     fn new(text: &str, syntax: Syntax, origin: &str) -> Option<Self> {
-        let keyring = secrets::current();
-        let frame = keyring.holds_mask(text).then(|| Address::parse(origin))??;
+        let (keyring, frame) = (secrets::current(), Address::parse(origin)?);
         let mut names = Vec::new();
         Some(Self { text: keyring.unmask_for_page(text, syntax, &frame, &mut names)?, host: frame.host, names })
     }
