@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::Cause;
 use crate::address::Address;
 use crate::leader::{Page, Site};
@@ -106,8 +108,8 @@ impl Guard {
     /// A script for new documents runs before we hear where the tab went, so it has to ask for itself.
     /// `source` is a JavaScript string literal.
     pub fn fence_script(&self, source: &str) -> String {
-        let blocked: String =
-            self.settings.blocked.iter().map(|site| format!("'.{}',", site.escape_default())).collect();
+        let literal = |site| format!("decodeURIComponent('.{}'),", utf8_percent_encode(site, NON_ALPHANUMERIC));
+        let blocked: String = self.settings.blocked.iter().map(|site| literal(site)).collect();
         format!(
             "if (/^(https?:|null)/.test(origin) && location.protocol !== 'file:' && ![{blocked}].some((site) => \
              ('.' + location.hostname.replace(/\\.$/, '')).endsWith(site))) (0, eval)({source});"
@@ -161,7 +163,7 @@ mod tests {
     #[test]
     fn a_quote_in_a_blocked_host_stays_text_in_the_fence() {
         let settings = Rc::new(Settings { blocked: vec!["o'hara.test".into()], ..Settings::default() });
-        assert!(Guard { settings, ..guard() }.fence_script("''").contains(r"['.o\'hara.test',]"));
+        assert!(Guard { settings, ..guard() }.fence_script("''").contains("[decodeURIComponent('.o%27hara%2Etest'),]"));
     }
 
     #[test]

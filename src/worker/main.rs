@@ -1,5 +1,8 @@
 //! The service worker. `extension/worker.js` calls `start` once, then `dispatch` for every event.
 
+// Rust's own start-up code has nothing to do in wasm, and would only add to its size.
+#![cfg_attr(target_arch = "wasm32", no_main)]
+
 mod activity;
 mod bridge;
 mod cdp;
@@ -30,13 +33,13 @@ use port::Port;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-fn main() {
-    fault::report_panics();
-}
+#[cfg(not(target_arch = "wasm32"))]
+fn main() {}
 
 /// Takes all of `storage.session` and `storage.local`, and what ended the previous instance, if anything did.
 #[wasm_bindgen]
 pub async fn start(session: JsValue, local: JsValue, fault: Option<String>) {
+    fault::report_panics();
     settings::load(&local);
     secrets::load(&session, &local).await;
     let has_just_failed = fault.is_some();

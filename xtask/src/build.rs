@@ -15,16 +15,9 @@ use crate::shell::{self, Execute};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MODULES: [&str; 2] = ["worker", "pages"];
-const WASM_OPT: [&str; 8] = [
-    "--low-memory-unused",
-    "--zero-filled-memory",
-    "--flatten",
-    "--rereloop",
-    "-Oz",
-    "-Oz",
-    "--strip-debug",
-    "--strip-producers",
-];
+/// The second round takes off another half a kilobyte.
+const WASM_OPT: &str = "--low-memory-unused --zero-filled-memory \
+    --flatten --rereloop -Oz -Oz --flatten --rereloop -Oz -Oz --const-hoisting --strip-debug --strip-producers";
 
 pub fn unpacked() -> PathBuf {
     shell::root().join("dist/extension")
@@ -136,9 +129,9 @@ fn optimise(module: &Path) -> Result<()> {
     let kept = shell::target_dir().join("wasm-opt").join(module.file_name().expect("a module is a file"));
     let stamp = kept.with_extension("sha256");
     let tool_versions = fs::read(shell::root().join("package-lock.json"))?;
-    let input = Sha256::digest([fs::read(module)?, tool_versions, WASM_OPT.concat().into()].concat()).to_vec();
+    let input = Sha256::digest([fs::read(module)?, tool_versions, WASM_OPT.into()].concat()).to_vec();
     if fs::read(&stamp).ok().as_ref() != Some(&input) {
-        node::tool("wasm-opt")?.args(WASM_OPT).arg(module).arg("--output").arg(module).run()?;
+        node::tool("wasm-opt")?.args(WASM_OPT.split_whitespace()).arg(module).arg("--output").arg(module).run()?;
         copy(module, &kept)?;
         fs::write(stamp, input)?;
     }

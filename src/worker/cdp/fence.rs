@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 
-use gloo_timers::callback::Interval;
 use slicc_bridge::cdp::{Cause, TabId};
 use slicc_bridge::chrome::js::{Fields, Pending, array, now, object};
 use slicc_bridge::chrome::rules;
@@ -14,7 +13,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::focus::GESTURE_MS;
 use super::{frames, guard, table};
 use crate::settings;
-use crate::wait::Lock;
+use crate::wait::{Lock, sleep};
 
 const RULES: [i32; 5] = [200, 201, 202, 203, 204];
 const NO_TAB: TabId = -1;
@@ -26,7 +25,7 @@ thread_local! {
     static FENCE: RefCell<Fence> = RefCell::default();
     /// An earlier worker may have left the rules.
     static MAY_STAND: Cell<bool> = Cell::new(is_needed());
-    static REVIEWS: Cell<Option<Interval>> = const { Cell::new(None) };
+    static IS_REVIEWING: Cell<bool> = const { Cell::new(false) };
     static CHANGING: &'static Lock = Lock::leak();
 }
 
@@ -108,9 +107,18 @@ pub fn update() -> Option<Pending> {
     }
     let rules = if is_needed() { FENCE.with_borrow(Fence::rules) } else { Vec::new() };
     let stands = !rules.is_empty();
-    let start = || Interval::new(REVIEW_MS, || spawn_local(review()));
-    REVIEWS.set(stands.then(|| REVIEWS.take().unwrap_or_else(start)));
+    if stands && !IS_REVIEWING.replace(true) {
+        spawn_local(keep_reviewing());
+    }
     (MAY_STAND.replace(stands) || stands).then(|| rules::update(&RULES, &rules))
+}
+
+async fn keep_reviewing() {
+    while MAY_STAND.get() {
+        sleep(REVIEW_MS).await;
+        review().await;
+    }
+    IS_REVIEWING.set(false);
 }
 
 /// The tab in front is the user's again once the agent has left it alone.
@@ -134,37 +142,39 @@ async fn review() {
 }
 
 async fn known_tabs() -> Result<JsValue, Cause> {
-    Ok(array(tabs::query(object! {}).await?.iter().map(|tab| tab.id).chain([NO_TAB])))
+    let mut known: Vec<_> = tabs::query(object! {}).await?.iter().map(|tab| tab.id).collect();
+    known.push(NO_TAB);
+    Ok(array(known))
 }
 
 impl Fence {
     fn rules(&self) -> Vec<JsValue> {
-        let blocked = array(&settings::get().blocked);
-        let users = array(settings::get().blocked.iter().chain(&self.users_host));
+        let blocked = array(settings::get().blocked.as_slice());
+        let users = array([&settings::get().blocked, self.users_host.as_slice()].concat().as_slice());
         let opened = || self.opened.iter().map(|&(id, _)| id);
         let (mut all, mut agents) = (table::attached_tabs(), self.agents_tabs());
         let openers = self.before_gesture.as_ref().filter(|_| !agents.is_empty()).map(|(known, _)| {
             let hosts = Some(hosts_in(&agents)).filter(|hosts| !hosts.is_empty() && !hosts.contains(&String::new()));
-            object! { "excludedTabIds": known, "initiatorDomains": hosts.as_ref().map(array), "resourceTypes": pages() }
+            object! { "excludedTabIds": known, "initiatorDomains": hosts.as_deref().map(array), "resourceTypes": pages() }
         });
         all.extend(opened());
         agents.extend(opened());
         let conditions = [
             // A rule that names no resource type covers all but the top document. The site's own page may go on loading.
-            (!all.is_empty())
-                .then(|| object! { "tabIds": array(all.iter().copied()), "excludedInitiatorDomains": &blocked }),
+            (!all.is_empty()).then(|| object! { "tabIds": array(all.clone()), "excludedInitiatorDomains": &blocked }),
             (!agents.is_empty()).then(|| object! { "tabIds": array(agents), "resourceTypes": pages() }),
             // What a service worker relays belongs to no tab. A blocked site's own worker serves the user.
-            (!all.is_empty()).then(|| object! { "tabIds": array([NO_TAB]), "excludedInitiatorDomains": users }),
+            (!all.is_empty()).then(|| object! { "tabIds": array(vec![NO_TAB]), "excludedInitiatorDomains": users }),
             self.before_creation.as_ref().map(|known| object! { "excludedTabIds": known, "resourceTypes": pages() }),
             openers,
         ];
-        let rule = |(id, condition): (i32, Option<JsValue>)| {
-            let condition = condition?;
+        let mut rules = Vec::new();
+        for (&id, condition) in RULES.iter().zip(&conditions) {
+            let Some(condition) = condition else { continue };
             condition.put("requestDomains", &blocked);
-            Some(object! { "id": id, "action": object! { "type": "block" }, "condition": condition })
-        };
-        RULES.into_iter().zip(conditions).filter_map(rule).collect()
+            rules.push(object! { "id": id, "action": object! { "type": "block" }, "condition": condition });
+        }
+        rules
     }
 
     fn agents_tabs(&self) -> Vec<TabId> {
