@@ -70,6 +70,7 @@
     previous = cameFromButton ? button : deepest(document.activeElement);
     window.addEventListener('focusout', remember, true);
     window.addEventListener('keydown', closeOnEscape);
+    window.addEventListener('blur', keepFocus);
     chat.frame.focus();
   }
 
@@ -78,6 +79,14 @@
     chat?.frame.blur();
     window.focus();
     if (previous instanceof HTMLElement) previous.focus({ preventScroll: true });
+  }
+
+  /** As the chat turns inert, Chrome can move the focus into it, if its process has not heard that the focus left. */
+  function keepFocus() {
+    setTimeout(() => {
+      const isInChat = /** @type {ShadowRoot} */ (layer.getRootNode()).activeElement === chat?.frame;
+      if (isInChat && (chat?.frame.hidden || layer.inert)) giveFocusBack();
+    });
   }
 
   /** Chrome routes input by what was last painted. A hidden page may paint nothing. */
