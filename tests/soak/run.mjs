@@ -28,6 +28,8 @@ const stage = await Stage.create();
 const ledger = new Ledger();
 const figures = {};
 
+// Also after a crash of the harness, which would lose half an hour of figures.
+process.on('exit', () => [ledger.table(), figures].forEach((rows) => console.table(rows)));
 try {
   await soak();
 } catch (error) {
@@ -36,8 +38,6 @@ try {
 } finally {
   await stage.close();
 }
-console.table(ledger.table());
-console.table(figures);
 process.exit();
 
 async function soak() {

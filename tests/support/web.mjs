@@ -33,7 +33,9 @@ export function anyPage(request, response, url) {
  */
 export async function serve(routes) {
   function answer(request, response) {
-    const url = new URL(request.url, `${request.socket.encrypted ? 'https' : 'http'}://${request.headers.host}`);
+    const url = URL.parse(`${request.socket.encrypted ? 'https' : 'http'}://${request.headers.host}${request.url}`);
+    // Chrome sends to some hosts that Node takes for invalid.
+    if (!url) return response.writeHead(400).end();
     (routes[url.pathname] ?? anyPage)(request, response, url);
   }
   const identity = selfSigned();
