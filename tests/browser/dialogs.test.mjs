@@ -1,7 +1,7 @@
 // The agent answers the dialogs that it caused, and never the user's.
 import assert from 'node:assert/strict';
 import { click, fails, skipTime } from '../support/agent.mjs';
-import { html, scenario, until } from '../support/index.mjs';
+import { html, outcome, scenario, until } from '../support/index.mjs';
 import { fire } from '../support/views.mjs';
 
 async function openForm(stage) {
@@ -35,6 +35,16 @@ scenario("Pause cancels the agent's dialog, which nobody could answer afterwards
   await fails(tab.evaluate('1'), /resume/i);
   await fire(stage, 'commands', 'onCommand', 'toggle-pause');
   assert.equal(await tab.evaluate('answer'), null);
+});
+
+scenario('a dialog that opens just after the port has dropped can be answered', async (stage) => {
+  const tab = await openForm(stage);
+  await tab.evaluate(`void setTimeout(() => (window.answer = prompt('Name?')), 500)`);
+  await stage.leader.run('link.port.disconnect()');
+  await stage.dial();
+  await until('the dialog', async () => /prompt dialog/.test((await outcome(tab.evaluate('1'))).error));
+  await tab.send('Page.handleJavaScriptDialog', { accept: true, promptText: 'Ann' });
+  assert.equal(await tab.evaluate('answer'), 'Ann');
 });
 
 scenario('a dialog whose end a stopped worker missed does not block the tab', async (stage) => {

@@ -217,10 +217,19 @@ impl<C, R> Sessions<C, R> {
         self.ids(|_| true).into_iter().for_each(|id| self.end(id, &Cause::Interrupted));
     }
 
-    /// Detaching frees the requests that `Fetch` has paused for a leader that cannot answer.
+    /// Detaching frees the requests that `Fetch` has paused for a leader that cannot answer. A tab that is at work stays
+    /// attached if it can, since its command may be about to open a dialog, which only this attachment could answer.
     pub fn port_lost(&mut self, now: f64) {
-        self.answer(&|_| true, &|_| Err(Cause::Interrupted));
-        self.ids(|tab| !tab.has_agents_dialog()).into_iter().for_each(|id| self.detach(id, now));
+        for id in self.ids(|_| true) {
+            let is_at_work = self.is_agent_acting(id, now);
+            self.answer(&|job| job.tab == id, &|_| Err(Cause::Interrupted));
+            let tab = self.enter(id);
+            if is_at_work && !tab.setup.is_recording() {
+                tab.acted_at = Some(now);
+            } else if !tab.has_agents_dialog() {
+                self.detach(id, now);
+            }
+        }
     }
 
     /// A tab that records or routes cannot wait for its next command.

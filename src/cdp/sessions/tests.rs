@@ -242,3 +242,12 @@ fn a_slow_navigation_belongs_to_whoever_began_it() {
         assert!(world.table.is_left_alone(1, world.now + 1000.0));
     }
 }
+
+#[test]
+fn a_dialog_that_opens_as_the_port_drops_can_be_answered() {
+    let mut world = up_then(&[Step::Request(1, Kind::Script), Step::Redial]);
+    assert!(world.attached.contains(&1) && world.table.is_agent_acting(1, world.now));
+    world.apply(&Step::Wait(60));
+    assert!(world.attached.is_empty());
+    assert!(up_then(&[Step::Redial]).attached.is_empty());
+}
