@@ -73,6 +73,27 @@ scenario('a leader whose first load is cancelled is loaded again', async (stage)
   await upsetFirstLoad(stage, async () => (await stage.userSees('slicc=leader')).call('Page.stopLoading'));
 });
 
+scenario('a pinned tab whose URL Chrome has forgotten becomes the leader, and others like it stay', async (stage) => {
+  stage.routes['/never'] = () => {};
+  await stage.launch();
+  await stage.inWorker((id) => chrome.tabs.remove(id), (await checkOneLeader(stage)).id);
+  const pinned = async () => (await tabsOf(stage)).filter((tab) => tab.pinned);
+  const ids = [];
+  for (const url of ['https://shop.test/never?1', 'https://shop.test/never?2']) {
+    ids.push((await stage.inWorker((url) => chrome.tabs.create({ url, pinned: true, active: false }), url)).id);
+    const page = await stage.userSees(url);
+    await page.call('Page.stopLoading');
+    await page.run('document.title');
+  }
+  await until('two empty tabs', async () => (await pinned()).every(({ url, pendingUrl }) => !url && !pendingUrl));
+  await stage.clickToolbar();
+  assert.equal((await checkOneLeader(stage)).id, ids[0]);
+  assert.deepEqual(
+    (await pinned()).map(({ id }) => id),
+    ids,
+  );
+});
+
 scenario('a leader whose first load hangs is loaded again', async (stage) => {
   const front = stage.routes['/'];
   const hangOnce = () => (stage.routes['/'] = () => (stage.routes['/'] = front));

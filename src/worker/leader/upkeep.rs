@@ -115,20 +115,24 @@ pub async fn replace() {
 }
 
 /// Picks the leader among the open tabs, pins it, and closes the others.
+///
+/// Chrome can cancel the loads of its pinned tabs as it starts, before we run, and then forgets their URLs. One such
+/// tab serves when there is no better, or each start would leave another. The rest may be the user's, and stay.
 async fn keep_one() -> Option<Tab> {
     let site = site();
     let mut found = tabs::query(object! {}).await.ok()?;
     let recorded = tab();
     found.retain(|tab| {
-        Some(tab.id) == recorded
-            || (site.page_at(&tab.url) == Page::Leader && !tab.incognito && !cdp::has_session(tab.id))
+        let fits = if tab.url.is_empty() { tab.pinned } else { site.page_at(&tab.url) == Page::Leader };
+        Some(tab.id) == recorded || (fits && !tab.incognito && !cdp::has_session(tab.id))
     });
-    let kept = found.iter().min_by_key(|tab| (Some(tab.id) != recorded, tab.unloaded, !tab.pinned)).cloned();
+    let rank = |tab: &&Tab| (Some(tab.id) != recorded, tab.url.is_empty(), tab.unloaded, !tab.pinned);
+    let kept = found.iter().min_by_key(rank).cloned();
     if kept.as_ref().map(|tab| tab.id) != recorded {
         change(|leader| *leader = kept.as_ref().map_or_else(Leader::default, |tab| Leader::in_tab(tab.id)));
     }
     let kept = kept?;
-    for extra in found.iter().filter(|tab| tab.id != kept.id) {
+    for extra in found.iter().filter(|tab| tab.id != kept.id && !tab.url.is_empty()) {
         tabs::remove(extra.id).await.ok();
     }
     if !kept.pinned || kept.auto_discardable {
