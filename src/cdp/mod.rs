@@ -1,6 +1,7 @@
 //! Browser control, as decisions: which sessions exist, where a command goes, and what it may do.
 
 mod cause;
+pub mod fence;
 pub mod frames;
 pub mod guard;
 pub mod methods;

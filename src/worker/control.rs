@@ -45,7 +45,6 @@ pub fn allow(tab: TabId) {
     set_released(tab, false);
 }
 
-/// Chrome may give a tab another id when it discards it.
 pub fn rename(old: TabId, new: TabId) {
     set_released(new, is_released(old));
     allow(old);

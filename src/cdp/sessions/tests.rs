@@ -33,6 +33,7 @@ enum Step {
     Dialog(TabId, bool),
     CloseDialog(TabId),
     Record(TabId),
+    Navigating(TabId, bool),
     Pause,
     Redial,
     Restart,
@@ -80,6 +81,7 @@ impl World {
             Step::Dialog(tab, is_agents) => table.dialog_opened(tab, dialog(is_agents)),
             Step::CloseDialog(tab) => table.dialog_closed(tab, now),
             Step::Record(tab) => drop(table.tab(tab).map(|tab| tab.setup.note("Network.enable", "", String::new))),
+            Step::Navigating(tab, has_begun) => table.navigating(tab, has_begun, now),
             Step::Pause => table.let_go_of_all(&Cause::Paused, now),
             Step::Redial => {
                 table.port_lost(now);
@@ -144,7 +146,7 @@ fn dialog(is_agents: bool) -> Dialog {
 fn any_step() -> impl Strategy<Value = Step> {
     use Kind::*;
     let kind = proptest::sample::select(&[Plain, Input, Script, Navigation, Greeting, DialogAnswer, Routing]);
-    (0..24, 0..3, kind, 0..8usize, any::<bool>()).prop_map(|(which, tab, kind, choice, flag)| match which {
+    (0..25, 0..3, kind, 0..8usize, any::<bool>()).prop_map(|(which, tab, kind, choice, flag)| match which {
         0 | 1 => Step::Open(tab),
         2 => Step::Close(tab),
         3..=8 => Step::Request(tab, kind),
@@ -164,6 +166,7 @@ fn any_step() -> impl Strategy<Value = Step> {
             }
         }
         21 => Step::Restart,
+        22 => Step::Navigating(tab, flag),
         _ => Step::Wait(3u32.pow(choice as u32 % 5)),
     })
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use slicc_bridge::activity::Action;
 use slicc_bridge::cdp::TabId;
+use slicc_bridge::cdp::fence::GESTURE_MS;
 use slicc_bridge::cdp::guard::BLOCKED;
 use slicc_bridge::chrome::js::{Fields, Pending, as_items, now, object};
 use slicc_bridge::chrome::tabs::{self, Tab};
@@ -16,8 +17,6 @@ use crate::activity;
 use crate::wait::Lock;
 
 const GROUP_TITLE: &str = "slicc";
-/// Chrome lets a page open a tab for this long after a click.
-pub const GESTURE_MS: f64 = 5000.0;
 /// In a tab that the user is looking at, a later opening is more likely their own click.
 const WATCHED_GESTURE_MS: f64 = 1000.0;
 

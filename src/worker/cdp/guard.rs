@@ -49,7 +49,7 @@ fn check_storage(params: &JsValue) -> Result<(), Cause> {
 
 /// Whether an event tells of a request or a navigation to a blocked site. Its URL alone can be private.
 pub fn withholds(tab: TabId, method: &str, params: &JsValue) -> bool {
-    if settings::get().blocked.is_empty() {
+    if !fence::is_needed() {
         return false;
     }
     let holders = [params.clone(), params.field("request"), params.field("response"), params.field("entry")];

@@ -48,7 +48,7 @@ pub fn on_request(message: &JsValue, reply: Reply) {
 
 fn on_tab_request(session: &str, command: Command, reply: Reply) {
     let is_for_script = session.ends_with(SCRIPT_SESSION);
-    let Some(tab) = table::tab_named(session.trim_end_matches(SCRIPT_SESSION)) else {
+    let Some(tab) = table::tab_named(session.strip_suffix(SCRIPT_SESSION).unwrap_or(session)) else {
         return answer(reply, Err(Cause::NoSession(session.into())), "");
     };
     let method = command.method.as_str();
@@ -93,6 +93,7 @@ pub fn on_removed(tab: TabId) {
     control::allow(tab);
 }
 
+/// Chrome may give a tab another id when it discards it.
 pub fn on_replaced(old: TabId, new: TabId) {
     table::rename(old, new);
     control::rename(old, new);

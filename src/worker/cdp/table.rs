@@ -88,7 +88,7 @@ pub fn name_of(tab: TabId) -> String {
     with_tab(tab, |tab| tab.first_id).unwrap_or(tab).to_string()
 }
 
-/// Chrome may give a tab another id when it discards it. Its sessions keep theirs.
+/// The tab's sessions keep their ids.
 pub fn rename(old: TabId, new: TabId) {
     change(|table| table.let_go(old, &Cause::Interrupted, now()));
     with_tab(old, |tab| tab.id = new);
