@@ -3,12 +3,14 @@
 /* global secretsPort */
 import { randomBytes } from 'node:crypto';
 import { Stage } from '../support/stage.mjs';
-import { within } from '../support/wait.mjs';
+import { sleep, within } from '../support/wait.mjs';
 import { routes } from './routes.mjs';
 
 const LONGEST_MS = 20 * 60_000;
 /** An extension that lacks a feature may just stay silent. */
 const FEATURE_MS = 60_000;
+/** Chrome loads parts of its own interface for a while, which would count against whoever is ready first. */
+const SETTLE_MS = 2500;
 
 export const median = (list) => list.toSorted((a, b) => a - b)[list.length >> 1];
 
@@ -41,7 +43,9 @@ export async function withContender(extension, secrets, use) {
   const stage = await Stage.create(extension);
   try {
     Object.assign(stage.routes, routes());
-    await stage.start();
+    await stage.launch();
+    await sleep(SETTLE_MS);
+    await stage.lead({ patience: 500 });
     await (await stage.browser.open('https://shop.test/table')).detach();
     for (let i = 0; i < secrets; i++) {
       const value = randomBytes(20).toString('hex');
