@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use base64ct::{Base64, Base64Unpadded, Encoding};
+use base64ct::{Base64, Encoding};
 use percent_encoding::percent_decode_str;
 
 use super::{Keyring, Owner, Secret, s3};
@@ -190,7 +190,10 @@ fn basic_credentials(name: &str, value: &str) -> Option<Vec<u8>> {
     if !name.eq_ignore_ascii_case("authorization") || !scheme.eq_ignore_ascii_case("basic") {
         return None;
     }
-    Base64Unpadded::decode_vec(encoded.trim_matches([' ', '='])).ok().filter(|decoded| decoded.contains(&b':'))
+    // Some clients leave out the padding.
+    let digits = encoded.trim_matches([' ', '=']);
+    let padding = "=".repeat(digits.len().next_multiple_of(4) - digits.len());
+    Base64::decode_vec(&[digits, &padding].concat()).ok().filter(|decoded| decoded.contains(&b':'))
 }
 
 fn basic(credentials: &[u8]) -> String {

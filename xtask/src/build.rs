@@ -15,8 +15,8 @@ use crate::shell::{self, Execute};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MODULES: [&str; 2] = ["worker", "pages"];
-/// The second round takes off another half a kilobyte.
-const WASM_OPT: &str = "--low-memory-unused --zero-filled-memory \
+/// Functions stay as small as .cargo/config.toml has made them. The second round takes off another half a kilobyte.
+const WASM_OPT: &str = "--low-memory-unused --zero-filled-memory --one-caller-inline-max-function-size 200 \
     --flatten --rereloop -Oz -Oz --flatten --rereloop -Oz -Oz --const-hoisting --strip-debug --strip-producers";
 
 pub fn unpacked() -> PathBuf {

@@ -84,6 +84,16 @@ fn the_basic_scheme_may_be_in_any_case() {
     assert_eq!((unmasked, used), (Ok(basic(b"ann:ghp_not.a.real.token")), vec!["API_TOKEN".into()]));
 }
 
+#[test]
+fn basic_credentials_need_no_padding() {
+    for user in ["a", "ab", "abc"] {
+        let header = basic(format!("{user}:{}", mask_of(&fixture(), "API_TOKEN")).as_bytes());
+        let (header, host) = (header.trim_end_matches('='), https("api.example.test"));
+        let unmasked = fixture().unmask_header("Authorization", header, &host, &mut Vec::new());
+        assert_eq!(unmasked, Ok(basic(format!("{user}:ghp_not.a.real.token").as_bytes())));
+    }
+}
+
 /// Which of header, body, signing key and page get the value.
 #[track_caller]
 fn check(secret: Secret, url: &str, expected: &[&str]) {

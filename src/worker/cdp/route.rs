@@ -33,12 +33,8 @@ pub fn find(frames: &Frames, method: &str, asked: &JsValue) -> Result<Route, Cau
     };
     match context {
         Some(context) if is_script && by_object.is_none() => {
-            let pinned = object! { "contextId": JsValue::UNDEFINED, "executionContextId": JsValue::UNDEFINED, "uniqueContextId": &context.unique_id };
-            return Ok(Route {
-                child: context.child.clone(),
-                origin: Some(context.origin.clone()),
-                params: amended(&params, &pinned),
-            });
+            ["contextId", "executionContextId"].iter().for_each(|key| params.put(key, &JsValue::UNDEFINED));
+            params.put("uniqueContextId", &context.unique_id.as_str().into());
         }
         Some(context) if by_name.is_some() => params.put("executionContextId", &context.number.into()),
         _ => {}
