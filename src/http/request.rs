@@ -26,6 +26,8 @@ pub struct Request {
     next: Address,
     redirects: u8,
     has_lost_body: bool,
+    /// Those of the redirects so far.
+    set_cookies: Headers,
 }
 
 /// One request as it goes on the wire, but for its body. Holds real values.
@@ -61,6 +63,7 @@ impl Request {
             next: address,
             redirects: 0,
             has_lost_body: false,
+            set_cookies: Headers::default(),
         })
     }
 
@@ -103,6 +106,12 @@ impl Request {
         if self.redirects == MAX_REDIRECTS {
             return Err(failure(&format!("more than {MAX_REDIRECTS} redirects")));
         }
+        // The client takes them all for the first address's.
+        if is_same_party(&self.first, &self.next) {
+            head.headers
+                .all("set-cookie")
+                .for_each(|cookie| self.set_cookies.0.push(("set-cookie".into(), cookie.into())));
+        }
         let next = self.resolve(&location, keyring).filter(Address::is_web);
         self.next = next.ok_or_else(|| failure("a redirect to something other than an http: or https: URL"))?;
         self.redirects += 1;
@@ -114,6 +123,12 @@ impl Request {
             self.has_lost_body = true;
         }
         Ok(true)
+    }
+
+    /// A login sets its cookie on a redirect, and the client sees only the final head.
+    pub fn add_earlier_cookies(&mut self, head: &mut Head) {
+        self.set_cookies.0.append(&mut head.headers.0);
+        std::mem::swap(&mut self.set_cookies, &mut head.headers);
     }
 
     pub fn method(&self) -> &str {

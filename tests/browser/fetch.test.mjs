@@ -77,6 +77,18 @@ scenario('parallel requests to one URL each get their own cookie, both ways', as
   );
 });
 
+scenario("the cookies that the asked site sets on a redirect are reported, scrubbed, and no other's", async (stage) => {
+  await stage.start();
+  const { value, mask } = await stage.store('KEY', ['api.test']);
+  const hop = (cookies, location) => (_, response) =>
+    response.writeHead(302, { 'set-cookie': cookies, location }).end();
+  stage.routes['/login'] = hop(['sid=1', `key=${value}`], 'https://other.test/away');
+  stage.routes['/away'] = hop('sid=other', `${API}/home`);
+  stage.routes['/home'] = plain('', { 'set-cookie': 'sid=2' });
+  const { headers } = await stage.fetch(`${API}/login`, { method: 'POST' });
+  assert.deepEqual(JSON.parse(headers['x-proxy-set-cookie']), ['sid=1', `key=${mask}`, 'sid=2']);
+});
+
 scenario('a rule with a credential ends with its request, and other rules are reused', async (stage) => {
   const arrived = hold(stage);
   await stage.start();

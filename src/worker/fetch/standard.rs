@@ -35,7 +35,8 @@ pub async fn answer(port: &Port, message: JsValue, admitted: Result<(), Failure>
 
 async fn relay(port: &Port, message: JsValue, keyring: &Keyring) -> Result<(), Failure> {
     let (mut request, body) = read(message)?;
-    let reply = send_and_follow(&mut request, body, keyring).await?;
+    let mut reply = send_and_follow(&mut request, body, keyring).await?;
+    request.add_earlier_cookies(&mut reply.head);
     post_head(port, &reply.head.for_client(keyring)?.decoded(request.method())?);
     let mut download = Download::new(reply, keyring.stream_scrubber(request.address()));
     while let Some(piece) = download.next().await? {
