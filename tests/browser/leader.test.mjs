@@ -12,7 +12,7 @@ import {
   sleep,
   until,
 } from '../support/index.mjs';
-import { fire, shows } from '../support/views.mjs';
+import { fire, openOptions, shows, submit } from '../support/views.mjs';
 
 const leaders = async (stage) => (await tabsOf(stage)).filter((tab) => isLeaderUrl(tab.url || tab.pendingUrl || ''));
 
@@ -24,6 +24,21 @@ async function checkOneLeader(stage) {
   assert.equal(found.length, 1);
   assert.equal(new URL(found[0].url).searchParams.get('ext'), stage.browser.extensionId);
   return found[0];
+}
+
+const pinnedIds = async (stage) => (await tabsOf(stage)).filter(({ pinned }) => pinned).map(({ id }) => id);
+
+/** Leaves a tab as Chrome does when it cancels a load as it starts. */
+async function pinEmptyTab(stage) {
+  stage.routes['/never'] = () => {};
+  const url = `https://shop.test/never?${(await pinnedIds(stage)).length}`;
+  const { id } = await stage.inWorker((url) => chrome.tabs.create({ url, pinned: true, active: false }), url);
+  const page = await stage.userSees(url);
+  await page.call('Page.stopLoading');
+  await page.run('document.title');
+  const isEmpty = (tab) => tab.id === id && !tab.url && !tab.pendingUrl;
+  await until('an empty tab', async () => (await tabsOf(stage)).some(isEmpty));
+  return id;
 }
 
 /** The server holds back every answer until the upset is over, since a starting Chrome may ask twice. */
@@ -73,25 +88,31 @@ scenario('a leader whose first load is cancelled is loaded again', async (stage)
   await upsetFirstLoad(stage, async () => (await stage.userSees('slicc=leader')).call('Page.stopLoading'));
 });
 
-scenario('a pinned tab whose URL Chrome has forgotten becomes the leader, and others like it stay', async (stage) => {
-  stage.routes['/never'] = () => {};
+scenario('a pinned tab whose URL Chrome has forgotten takes the leader, once that is asked for', async (stage) => {
   await stage.launch();
   await stage.inWorker((id) => chrome.tabs.remove(id), (await checkOneLeader(stage)).id);
-  const pinned = async () => (await tabsOf(stage)).filter((tab) => tab.pinned);
-  const ids = [];
-  for (const url of ['https://shop.test/never?1', 'https://shop.test/never?2']) {
-    ids.push((await stage.inWorker((url) => chrome.tabs.create({ url, pinned: true, active: false }), url)).id);
-    const page = await stage.userSees(url);
-    await page.call('Page.stopLoading');
-    await page.run('document.title');
-  }
-  await until('two empty tabs', async () => (await pinned()).every(({ url, pendingUrl }) => !url && !pendingUrl));
+  const ids = [await pinEmptyTab(stage), await pinEmptyTab(stage)];
+  await fire(stage, 'runtime', 'onInstalled', { reason: 'update' });
+  await sleep(1000);
+  assert.deepEqual(await leaders(stage), []);
   await stage.clickToolbar();
   assert.equal((await checkOneLeader(stage)).id, ids[0]);
-  assert.deepEqual(
-    (await pinned()).map(({ id }) => id),
-    ids,
-  );
+  assert.deepEqual(await pinnedIds(stage), ids);
+});
+
+scenario('an empty leader tab stays open for the leader that the user chooses instead', async (stage) => {
+  await stage.launch();
+  await stage.inWorker((id) => chrome.tabs.remove(id), (await checkOneLeader(stage)).id);
+  const id = await pinEmptyTab(stage);
+  await stage.inWorker(async (tab) => {
+    const { leader } = await chrome.storage.session.get('leader');
+    await chrome.storage.session.set({ leader: { ...leader, tab } });
+  }, id);
+  await stage.browser.stopWorker();
+  await submit(await openOptions(stage), 'Address of a local leader', `localhost:${stage.web.port}`);
+  await stage.userSees(`http://localhost:${stage.web.port}/?slicc=leader`);
+  await sleep(300);
+  assert.deepEqual(await pinnedIds(stage), [id]);
 });
 
 scenario('a leader whose first load hangs is loaded again', async (stage) => {

@@ -111,28 +111,24 @@ pub async fn replace() {
     settings::update(|settings| settings.moved_to_seven = false);
     ensure().await;
     // Last, since closing a window's only tab would close the window.
-    old.map(tabs::remove);
+    old.filter(|&id| tab() != Some(id)).map(tabs::remove);
 }
 
 /// Picks the leader among the open tabs, pins it, and closes the others.
-///
-/// Chrome can cancel the loads of its pinned tabs as it starts, before we run, and then forgets their URLs. One such
-/// tab serves when there is no better, or each start would leave another. The rest may be the user's, and stay.
 async fn keep_one() -> Option<Tab> {
     let site = site();
     let mut found = tabs::query(object! {}).await.ok()?;
     let recorded = tab();
     found.retain(|tab| {
-        let fits = if tab.url.is_empty() { tab.pinned } else { site.page_at(&tab.url) == Page::Leader };
-        Some(tab.id) == recorded || (fits && !tab.incognito && !cdp::has_session(tab.id))
+        Some(tab.id) == recorded
+            || (site.page_at(&tab.url) == Page::Leader && !tab.incognito && !cdp::has_session(tab.id))
     });
-    let rank = |tab: &&Tab| (Some(tab.id) != recorded, tab.url.is_empty(), tab.unloaded, !tab.pinned);
-    let kept = found.iter().min_by_key(rank).cloned();
+    let kept = found.iter().min_by_key(|tab| (Some(tab.id) != recorded, tab.unloaded, !tab.pinned)).cloned();
     if kept.as_ref().map(|tab| tab.id) != recorded {
         change(|leader| *leader = kept.as_ref().map_or_else(Leader::default, |tab| Leader::in_tab(tab.id)));
     }
     let kept = kept?;
-    for extra in found.iter().filter(|tab| tab.id != kept.id && !tab.url.is_empty()) {
+    for extra in found.iter().filter(|tab| tab.id != kept.id) {
         tabs::remove(extra.id).await.ok();
     }
     if !kept.pinned || kept.auto_discardable {
@@ -143,7 +139,14 @@ async fn keep_one() -> Option<Tab> {
 
 async fn open() {
     let url = site().leader_url();
-    let id = match tabs::create(object! { "url": &url, "pinned": true, "active": false }).await {
+    // Chrome can cancel the loads of pinned tabs as it starts, before we run, and then forgets their URLs. Unless such
+    // a tab is used again, each start would leave another.
+    let pinned = tabs::query(object! { "pinned": true }).await.unwrap_or_default();
+    let opening = match pinned.iter().find(|tab| tab.url.is_empty() && !tab.incognito) {
+        Some(empty) => tabs::update(empty.id, object! { "url": &url }).await,
+        None => tabs::create(object! { "url": &url, "pinned": true, "active": false }).await,
+    };
+    let id = match opening {
         Ok(tab) => Some(tab.id),
         // Chrome can run without a window.
         Err(_) => {
