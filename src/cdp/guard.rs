@@ -97,8 +97,11 @@ impl Guard {
     }
 
     /// What a list of tabs or of history shows in place of the URL and the title, if not those.
-    pub fn veil(&self, url: &str) -> Option<String> {
-        let address = Address::parse(url.trim_start_matches("view-source:"))?;
+    pub fn veil(&self, mut url: &str) -> Option<String> {
+        while let Some(viewed) = url.strip_prefix("view-source:") {
+            url = viewed;
+        }
+        let address = Address::parse(url)?;
         let origin = if address.scheme == "blob" { Address::parse(&address.path)? } else { address };
         let is_blocked = origin.is_web() && self.settings.blocks(&origin.host);
         // The app's URLs can hold a join token, which the leader knows and the agent need not.

@@ -42,19 +42,18 @@ pub async fn close_around(tab: TabId, may_open_a_tab: bool) -> Result<(), Cause>
 
 /// Fences the tab that `creation` makes, from its first request on.
 pub async fn create(creation: impl Future<Output = Result<Tab, Cause>>) -> Result<Tab, Cause> {
-    let mut _turn = None;
-    let mut fenced = Ok(());
-    if is_needed() {
-        _turn = Some(CHANGING.with(|lock| *lock).turn().await);
+    let turn = if is_needed() { Some(CHANGING.with(|lock| *lock).turn().await) } else { None };
+    if turn.is_some() {
         let known = known_tabs().await?;
         FENCE.with_borrow_mut(|fence| fence.expect_creation(Some(known)));
-        fenced = stands().await;
     }
-    let created = match fenced {
+    let created = match stands().await {
         Ok(()) => creation.await,
         Err(cause) => Err(cause),
     };
-    FENCE.with_borrow_mut(|fence| fence.expect_creation(None));
+    if turn.is_some() {
+        FENCE.with_borrow_mut(|fence| fence.expect_creation(None));
+    }
     note_opened(created.as_ref().ok().map(|tab| tab.id));
     created
 }
