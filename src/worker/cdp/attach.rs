@@ -83,9 +83,13 @@ fn go_blank(id: TabId) -> Pending {
     chrome::call("tabs.update", &[id.into(), object! { "url": "about:blank" }])
 }
 
-/// Waits for the load that `start` begins to end, which another crash also does.
 async fn load(id: TabId, start: Pending) {
     start.await.ok();
+    end_of_load(id).await;
+}
+
+/// A crash ends a load too.
+pub async fn end_of_load(id: TabId) {
     let end = async {
         while tabs::get(id).await.is_ok_and(|tab| tab.is_loading) {
             sleep(25).await;

@@ -9,7 +9,7 @@ use slicc_bridge::chrome::{debugger, tabs};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{fence, frames, table};
+use super::{attach, fence, frames, table};
 use crate::{activity, leader, settings};
 
 pub fn current() -> Guard {
@@ -79,8 +79,11 @@ pub fn let_go(tab: TabId, cause: &Cause, was_stopped: bool) {
     table::change(|table| table.let_go(tab, cause, now()));
     if was_stopped && is_users_doing {
         spawn_local(async move {
+            // The debugger tells of the error page before the tab has it, and a reload then would be of the page before.
+            attach::end_of_load(tab).await;
             // The fence is for the agent. The user gets the page that they asked for.
-            if fence::stands().await.is_ok() && tabs::get(tab).await.is_ok_and(|tab| tab.active) {
+            if fence::stands().await.is_ok() && tabs::get(tab).await.is_ok_and(|tab| tab.active && is_blocked(&tab.url))
+            {
                 tabs::reload(tab);
             }
         });
